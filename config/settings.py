@@ -1,0 +1,190 @@
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import dj_database_url
+import dj_email_url
+import django_stubs_ext
+import structlog
+from django.utils.functional import SimpleLazyObject
+
+from config.environment import SiteSettings, read
+from crm_sync.settings import CrmSettings
+from extraction.providers.settings import ModelSettings
+
+django_stubs_ext.monkeypatch()
+
+_site = read(SiteSettings)
+MODEL = read(ModelSettings)
+CRM = read(CrmSettings)
+
+DEMO = _site.demo
+if DEMO:
+    # Made-up calls must never reach a team's own database, broker, CRM or customers.
+    CRM = CrmSettings.model_construct()
+    _site = _site.model_copy(update={"database_url": None, "redis_url": None, "email_url": None})
+
+DATA_DIR = _site.folder
+DEBUG = _site.debug
+UNDO_SECONDS = _site.undo_seconds
+
+# A wheel carries the assets inside this package; a checkout has them beside it.
+_package = Path(__file__).resolve().parent
+ASSETS_DIR = _package if (_package / "templates").is_dir() else _package.parent
+
+INSTALLED_APPS = [
+    "config",
+    "review",
+    "extraction",
+    "crm_sync",
+    "core",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "django_htmx",
+    "heroicons",
+    "ninja",
+    "simple_history",
+    "template_partials",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "core.middleware.PreferencesMiddleware",
+    "core.middleware.ExplainedErrorMiddleware",
+]
+
+ROOT_URLCONF = "config.urls"
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+            "builtins": [
+                "django.templatetags.i18n",
+                "django.templatetags.static",
+                "heroicons.templatetags.heroicons",
+                "template_partials.templatetags.partials",
+                "core.templatetags.ui",
+            ],
+        },
+    }
+]
+FORM_RENDERER = "core.forms.Renderer"
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS_DIR / "static"]
+WHITENOISE_USE_FINDERS = True  # So that no install needs collectstatic.
+
+# Storage
+
+DATABASES: dict[str, Any] = {
+    "default": dj_database_url.parse(str(_site.database_url), conn_max_age=600, conn_health_checks=True)
+    if _site.database_url
+    else {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": DATA_DIR / "countersign.sqlite3",
+        "CONN_MAX_AGE": None,
+        "OPTIONS": {
+            # A deferred transaction that reads and then writes fails at once under contention.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+            # secure_delete overwrites erased text in the file.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
+        },
+    }
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+DATA_UPLOAD_MAX_MEMORY_SIZE = 25 * 1024 * 1024
+
+# Jobs
+
+BROKER_URL = str(_site.redis_url or "memory://")
+JOB_LEASE_SECONDS = _site.lease_seconds
+JOB_THREADS = {"extraction": MODEL.model_concurrency, "delivery": 4, "background": 2}
+
+# Mail
+
+DEFAULT_FROM_EMAIL = _site.email_from
+EMAIL_TIMEOUT = 30
+if _site.email_url:
+    globals().update(dj_email_url.parse(str(_site.email_url)), EMAIL_TIMEOUT=EMAIL_TIMEOUT)
+else:
+    EMAIL_BACKEND = "core.mail.EmlFileBackend"
+
+# Security
+
+# Lazy, so that the commands which store nothing do not make a data folder.
+SECRET_KEY = (
+    _site.secret_key.get_secret_value() if _site.secret_key else SimpleLazyObject(_site.stored_secret_key)
+)
+BASE_URL = str(_site.base_url or "").rstrip("/")
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *filter(None, [urlsplit(BASE_URL).hostname])]
+CSRF_TRUSTED_ORIGINS = [BASE_URL] if BASE_URL else []
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BASE_URL.startswith("https:")
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        "base-uri": ["'none'"],
+        "form-action": ["'self'"],
+        "frame-ancestors": ["'none'"],
+    }
+}
+
+AUTH_USER_MODEL = "core.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
+LOGIN_REDIRECT_URL = "/"
+
+# Language and time
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
+LOCALE_PATHS = [ASSETS_DIR / "locale"]
+TIME_ZONE = _site.time_zone.key
+
+# Logs
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"()": "core.logs.formatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
+}
+structlog.configure(
+    processors=[
+        structlog.contextvars.merge_contextvars,
+        structlog.stdlib.filter_by_level,
+        structlog.stdlib.ProcessorFormatter.wrap_for_formatter,
+    ],
+    logger_factory=structlog.stdlib.LoggerFactory(),
+)

@@ -1,0 +1,8 @@
+from django.urls import include, path
+
+from config.api import api
+
+urlpatterns = [
+    path("", include("core.urls")),
+    path("api/v1/", api.urls),
+]

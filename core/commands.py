@@ -1,0 +1,34 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+
+from core.values import Explained
+
+
+class Command(BaseCommand):
+    """Reports an explained error as a message, not a traceback."""
+
+    requires_system_checks = []
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        try:
+            return super().execute(*args, **options)
+        except Explained as error:
+            raise CommandError(str(error.reason)) from error
+
+
+class DatabaseCommand(Command):
+    """Migrates the default SQLite file by itself. A team's server is migrated on purpose."""
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        with FileLock(settings.DATA_DIR / "migrate.lock"):
+            executor = MigrationExecutor(connection)
+            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+                if connection.vendor != "sqlite":
+                    raise CommandError("The database is not up to date. Run `countersign migrate`.")
+                call_command("migrate", verbosity=0)
+        return super().execute(*args, **options)
