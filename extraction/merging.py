@@ -7,11 +7,10 @@ import re
 from collections.abc import Sequence
 
 from pydantic import ValidationError
-from rapidfuzz import fuzz
 
 from extraction.contract import ACTION, Action, CreateTask, NoAction, SendFollowUp, UpdateOpportunity
 
-_SAME_WORDING = 80
+_WORD = re.compile(r"[a-z0-9]+|\w")
 
 
 def merge(parts: Sequence[Sequence[object]]) -> list[object]:
@@ -55,7 +54,7 @@ def _repeats(one: Action, other: Action) -> bool:
         and list(map(_plain, facts)) == list(map(_plain, other_facts))
         and _covers(one.evidence, other.evidence)
         and _covers(other.evidence, one.evidence)
-        and (wording == other_wording or fuzz.token_set_ratio(wording, other_wording) >= _SAME_WORDING)
+        and _says_the_same(wording, other_wording)
     )
 
 
@@ -72,6 +71,12 @@ def _gist(action: Action) -> tuple[list[str | None], str]:
             return [action.recipient], action.subject.casefold()
         case NoAction():
             return [], ""
+
+
+def _says_the_same(one: str, other: str) -> bool:
+    """One adds words to the other and changes none: "the SOC 1 report" is not "the SOC 2 report"."""
+    words, other_words = (set(_WORD.findall(text)) - {"a", "an", "the"} for text in (one, other))
+    return words <= other_words or other_words <= words
 
 
 def _covers(quotes: list[str], others: list[str]) -> bool:

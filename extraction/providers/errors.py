@@ -7,7 +7,8 @@ import math
 import re
 import time
 from collections.abc import Mapping
-from email.utils import mktime_tz, parsedate_tz
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
 
 from core.values import Explained, Phrase, phrase
 
@@ -142,8 +143,9 @@ def _read(body: object) -> tuple[list[str], str]:
 def _retry_after(headers: Mapping[str, str]) -> float | None:
     seconds = _number(headers.get("retry-after-ms", ""))
     seconds = _number(headers.get("retry-after", "")) if seconds is None else seconds / 1000
-    if seconds is None and (moment := parsedate_tz(headers.get("retry-after", ""))):
-        seconds = mktime_tz(moment) - time.time()
+    if seconds is None:
+        with suppress(ValueError, OverflowError):
+            seconds = parsedate_to_datetime(headers.get("retry-after", "")).timestamp() - time.time()
     return None if seconds is None else min(max(seconds, 0), _LONGEST_WAIT)
 
 

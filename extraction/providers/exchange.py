@@ -78,6 +78,7 @@ class Completion(Value):
     text: str = ""
     finish: Finish = "stop"
     tool_calls: list[ToolCall] = []
+    """Empty unless the answer is whole."""
     reasoning: Reasoning | None = None
     input_tokens: int = 0
     """Cached ones included. Zero where the server does not say."""
@@ -92,10 +93,8 @@ class Completion(Value):
 
     @property
     def message(self) -> Message:
-        """This answer as a conversation's next turn. One that is not whole calls no tool."""
+        """This answer as a conversation's next turn."""
         text = _THINKING.sub("", self.text)
-        if self.fault:
-            return Message(role="assistant", text=text)
         return Message(role="assistant", text=text, tool_calls=self.tool_calls, reasoning=self.reasoning)
 
 

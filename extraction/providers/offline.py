@@ -1,5 +1,7 @@
 """The offline extractor as a provider. Its prompt is the call itself, as JSON."""
 
+from pydantic import ValidationError
+
 from core.values import phrase
 from extraction.call import Call
 from extraction.providers.errors import ModelRejected
@@ -11,8 +13,12 @@ def request_for(call: Call) -> Request:
 
 
 def complete(request: Request) -> Completion:
+    try:
+        call = Call.model_validate_json(request.messages[-1].text)
+    except ValidationError:
+        raise ModelRejected(
+            phrase("The offline extractor only reads calls. Set COUNTERSIGN_MODEL.")
+        ) from None
     from extraction.offline import propose  # Its rules are compiled on import, and idle beside a model.
 
-    if request.system or request.tools:
-        raise ModelRejected(phrase("The offline extractor only reads calls. Set COUNTERSIGN_MODEL."))
-    return Completion(text=propose(Call.model_validate_json(request.messages[-1].text)))
+    return Completion(text=propose(call))

@@ -109,11 +109,15 @@ def _read(settings: ModelSettings, body: object) -> Completion:
             for item in items
             if item.type == "function_call"
         ],
-        # The whole output goes back, since a reasoning item is refused without the item that followed it.
-        reasoning=Reasoning(origin=_origin(settings), items=reply.output),
+        reasoning=Reasoning(origin=_origin(settings), items=_returnable(reply.output)),
         input_tokens=usage.input_tokens,
         output_tokens=usage.output_tokens,
     )
+
+
+def _returnable(output: list[Json]) -> list[Json]:
+    """All of it, since a reasoning item is refused without the item that followed it, unless none did."""
+    return output if output and output[-1]["type"] != "reasoning" else []
 
 
 def _finish(reply: _Reply) -> Finish:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from core.values import Value, phrase
 from extraction.providers import offline
 from extraction.providers.errors import ModelRejected
-from extraction.providers.exchange import Completion, Message, Provider, Request
+from extraction.providers.exchange import Completion, Json, Message, Provider, Request
 from extraction.providers.schema import strict_schema
 from extraction.providers.settings import ModelSettings
 
@@ -22,7 +22,10 @@ class _Configured:
     def complete(self, request: Request) -> Completion:
         started = time.monotonic()
         completion = self._send(request)
-        return completion.model_copy(update={"latency_ms": round((time.monotonic() - started) * 1000)})
+        update: Json = {"latency_ms": round((time.monotonic() - started) * 1000)}
+        if completion.fault:
+            update |= {"tool_calls": [], "reasoning": None}
+        return completion.model_copy(update=update)
 
     def _send(self, request: Request) -> Completion:
         if self.settings.is_offline:

@@ -1,11 +1,13 @@
 """Which model answers, and how to speak to it."""
 
+import json
 import re
 from decimal import Decimal
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import Field, SecretStr, field_validator, model_validator
+from pydantic_settings import NoDecode
 
 from core.environment import Environment
 
@@ -24,7 +26,7 @@ class ModelSettings(Environment):
     model_tools_api: Literal["responses", "chat"] | None = None
     model_context: int | None = Field(default=None, ge=4096)
     model_max_output: int | None = Field(default=None, ge=256)
-    model_extra_body: dict[str, Any] = {}
+    model_extra_body: Annotated[dict[str, Any], NoDecode] = {}
     model_timeout: float = Field(default=300, gt=0, le=3600)
     model_concurrency: int = Field(default=4, ge=1, le=64)
     model_input_price: Decimal | None = Field(default=None, ge=0, description="For a million tokens")
@@ -98,6 +100,16 @@ class ModelSettings(Environment):
                 "For Ollama or another compatible server, use openai:NAME and set OPENAI_BASE_URL."
             )
         return model
+
+    @field_validator("model_extra_body", mode="before")
+    @classmethod
+    def _is_json(cls, body: object) -> object:
+        try:
+            return json.loads(body) if isinstance(body, str) else body
+        except ValueError:
+            raise ValueError(
+                'Set COUNTERSIGN_MODEL_EXTRA_BODY to a JSON object, as in {"top_k": 1}.'
+            ) from None
 
     @field_validator("model_extra_body")
     @classmethod

@@ -1,0 +1,1 @@
+from tests.stand_ins.model import model_server  # noqa: F401
