@@ -21,10 +21,11 @@ from extraction.providers.exchange import Completion, Json, Request
 from extraction.providers.openai_client import client_for, sorted_errors
 from extraction.providers.settings import ModelSettings
 
-# Far below OpenAI's 50,000 requests and 200 MB: a group is held in memory, and an account may queue
-# only so many tokens at once.
+# Far below OpenAI's 50,000 requests and 200 MB, since a batch is held in memory.
 MOST_REQUESTS = 500
-MOST_BYTES = 20_000_000
+MOST_BYTES = 100_000_000
+# A small account may have only 2 million tokens waiting, and a larger batch would fail every time.
+GROUP_BYTES = 6_000_000
 
 _ENDPOINT: Literal["/v1/chat/completions"] = "/v1/chat/completions"
 _TAG = "countersign_tag"
@@ -83,7 +84,7 @@ class Batches:
         used = 0
         for requests in calls:
             size = len(self._file(requests))
-            if group and (len(group) + len(requests) > MOST_REQUESTS or used + size > MOST_BYTES):
+            if group and (len(group) + len(requests) > MOST_REQUESTS or used + size > GROUP_BYTES):
                 yield group
                 group, used = {}, 0
             group |= requests

@@ -27,7 +27,10 @@ def was_cut(request: Request, counted: int, context: int) -> bool:
     least = _at_least(text)
     if least > _PLAINLY_FITS and counted < least:
         return True
-    # A small cut shows only as a count that fills a context exactly.
+    # Recent releases of Ollama keep half a context and a few tokens more.
+    if any(0 < counted - size // 2 <= 4 for size in {context, *_COMMON_CONTEXTS}):
+        return counted < least + _at_least(request.system)
+    # Older ones keep a whole context, so a small cut shows only as a count that fills one exactly.
     likely = estimate(request.system + text) * 3 // 4
     return counted == context or (counted in _COMMON_CONTEXTS and counted < likely)
 

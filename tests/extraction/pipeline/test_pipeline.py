@@ -122,6 +122,8 @@ def test_a_promise_in_a_long_calls_first_minute_is_found(model_server, sentence)
         (LONG, 32768, 8192),
         (call_of(*talk(400, CHINESE)), 65536, 4096),
         (call_of(*talk(80)), 8192, 2048),
+        (call_of(*talk(80)), 8192, 2048 // 2 + 2),
+        (call_of(*talk(120)), 8192, 4096 // 2 + 3),
     ],
 )
 def test_a_prompt_that_the_server_cut_silently_fails(model_server, call, configured, real):
@@ -145,6 +147,7 @@ def test_a_prompt_that_the_server_cut_silently_fails(model_server, call, configu
         (call_of(*["......  --- ____ " * 20] * 100), {}),
         *[(call_of(*talk(80)), {"input_tokens": count}) for count in (1, 10, 100, 1000, 1024, 1234)],
         (SHORT, {"input_tokens": 2048}),
+        (call_of(*talk(55)), {"input_tokens": 2050}),
     ],
 )
 def test_an_honest_server_is_not_accused_of_cutting(model_server, call, usage):

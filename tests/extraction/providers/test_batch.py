@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from extraction.providers import Message, ModelHalted, ModelRejected, ModelUnavailable, Request
-from extraction.providers.batch import MOST_BYTES, MOST_REQUESTS, Batches
+from extraction.providers.batch import GROUP_BYTES, MOST_REQUESTS, Batches
 from tests.stand_ins.model import Fail, Say
 
 
@@ -131,7 +131,7 @@ def test_a_running_batch_has_no_results(batches):
 def test_groups_are_bounded_and_keep_a_call_together(batches):
     calls = [requests(*(f"{call}-{part}" for part in range(3))) for call in range(200)]
     assert [len(group) for group in batches.groups(calls)] == [498, 102]
-    large = [requests(name, text="x" * (MOST_BYTES // 2)) for name in "ab"]
+    large = [requests(name, text="x" * (GROUP_BYTES // 2)) for name in "ab"]
     assert [list(group) for group in batches.groups(large)] == [["a"], ["b"]]
 
 

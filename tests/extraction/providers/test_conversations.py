@@ -1,5 +1,6 @@
 import json
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated, Literal
 
 import pytest
@@ -182,3 +183,14 @@ class Bag(BaseModel):
 def test_a_model_that_no_strict_schema_can_hold_is_refused(model, words):
     with pytest.raises(TypeError, match=words):
         strict_schema(model)
+
+
+@each_wire
+def test_the_example_in_the_docs_runs(model_server, monkeypatch, capsys, wire):
+    for name, value in model_server.environment(wire).items():
+        monkeypatch.setenv(name, value)
+    model_server.script(Use("search", {"query": "reset"}), "I found no article.")
+    page = (Path(__file__).parents[3] / "docs" / "models.md").read_text(encoding="utf-8")
+    exec(page.partition("```python")[2].partition("```")[0], {"__name__": __name__})
+    assert capsys.readouterr().out == "I found no article.\n"
+    assert "No article matches reset." in model_server.requests[1].text
