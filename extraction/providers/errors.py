@@ -41,6 +41,8 @@ _NO_CREDIT_CODE = re.compile(
 )
 _NO_CREDIT = re.compile(r"(your )?credit balance is too low|you have reached your specified .*usage limits")
 _TOO_LONG = re.compile(r"context[_ ](length|size|window)|prompt is too long|maximum model length")
+_FLAGGED = re.compile(r"content_(filter|policy)|data_inspection_failed|was flagged")
+_NO_TOOLS = re.compile(r"does not support tools|enable-auto-tool-choice")
 _UNKNOWN_MODEL = re.compile(r"model_not_found|model not exist|invalid model")
 _OUTPUT_MODE = re.compile(r"response_format|json_schema|output_config")
 _TOKEN_LIMIT = re.compile(r"max_(completion_|output_)?tokens")
@@ -83,6 +85,15 @@ def refusal(status: int, body: object, headers: Mapping[str, str] | None = None)
     if status in {408, 409, 425, 429, 499} or status >= 500:
         reason = phrase("The model's server is busy or failing (%(detail)s).", detail=detail)
         return ModelUnavailable(reason, _retry_after(headers or {}))
+    # Some gateways answer 403 to one flagged text, which must not hold every other call.
+    if _FLAGGED.search(said):
+        return ModelRejected(
+            phrase("The provider's content filter refused the text (%(detail)s).", detail=detail)
+        )
+    if _NO_TOOLS.search(said):
+        return ModelRejected(
+            phrase("This model or its server cannot call tools (%(detail)s).", detail=detail)
+        )
     if advice := _wrong_setting(status, said, detail):
         return ModelHalted(advice)
     return ModelRejected(phrase("The model's server refused the request (%(detail)s).", detail=detail))

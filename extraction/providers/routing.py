@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass
 
-from core.values import Value, phrase
+from core.values import Value
 from extraction.providers import offline
 from extraction.providers.errors import ModelRejected
 from extraction.providers.exchange import Completion, Json, Message, Provider, Request
@@ -50,11 +50,11 @@ class _Ready(Value):
 def probe(settings: ModelSettings) -> str:
     """Ask for a few tokens, which tries the address, key, credit, model and output mode at once."""
     if settings.is_offline:
-        return str(phrase("The offline extractor needs no connection."))
+        return "The offline extractor needs no connection."
     question = Message(role="user", text='Answer with this JSON and nothing else: {"ready": true}')
     answer = provider_for(settings).complete(
         Request(messages=[question], output_schema=strict_schema(_Ready))
     )
     if answer.fault:
         raise ModelRejected(answer.fault)
-    return str(phrase("%(model)s answered in %(time)s ms.", model=settings.model, time=answer.latency_ms))
+    return f"{settings.model} answered in {answer.latency_ms} ms."

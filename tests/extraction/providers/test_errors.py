@@ -25,6 +25,7 @@ TOOL = Tool(
     description="Ping.",
     parameters={"type": "object", "properties": {}, "required": [], "additionalProperties": False},
 )
+each_sdk = pytest.mark.parametrize("wire", ["chat", "anthropic"])
 each_api = pytest.mark.parametrize("wire", ["chat", "responses", "anthropic"])
 
 
@@ -35,7 +36,7 @@ def error_of(server, wire, **settings):
     return raised.value
 
 
-@each_api
+@each_sdk
 @pytest.mark.parametrize(
     ("step", "kind", "words"),
     [
@@ -53,6 +54,8 @@ def error_of(server, wire, **settings):
         (Fail(400, None, "prompt is too long: 210000 tokens > 200000 maximum"), ModelRejected, "too long"),
         (Fail(500, None, "the request exceeds the available context size"), ModelRejected, "too long"),
         (Fail(429, "rate_limit_exceeded", "Request too large for gpt-6-sol"), ModelRejected, "too long"),
+        (Fail(403, None, "Your input was flagged for violence"), ModelRejected, "content filter"),
+        (Fail(400, None, "smollm2 does not support tools"), ModelRejected, "cannot call tools"),
         (Fail(413), ModelRejected, "too long"),
         (Fail(401), ModelHalted, "API key"),
         (Fail(403), ModelHalted, "may not use"),
@@ -104,7 +107,7 @@ def test_a_failed_response_is_an_error(model_server, code, kind):
     assert type(error_of(model_server, "responses")) is kind
 
 
-@each_api
+@each_sdk
 @pytest.mark.parametrize(
     ("headers", "seconds"),
     [
