@@ -3,7 +3,7 @@
 import json
 import logging
 import re
-from functools import lru_cache
+from functools import cache
 from itertools import groupby
 
 import anthropic
@@ -42,10 +42,17 @@ def complete(settings: ModelSettings, request: Request) -> Completion:
         raise errors.unreadable() from None
 
 
-@lru_cache(maxsize=4)
+@cache
 def _client(base_url: str, api_key: str, timeout: float) -> anthropic.Anthropic:
     limits = anthropic.Timeout(timeout, connect=min(timeout, 10))
-    return anthropic.Anthropic(base_url=base_url, api_key=api_key, timeout=limits, max_retries=0)
+    return anthropic.Anthropic(
+        base_url=base_url, api_key=api_key, timeout=limits, max_retries=0, http_client=_pool()
+    )
+
+
+@cache
+def _pool() -> anthropic.DefaultHttpxClient:
+    return anthropic.DefaultHttpxClient()  # One for all clients: each would load the CA certificates again.
 
 
 def _parameters(settings: ModelSettings, request: Request) -> Json:

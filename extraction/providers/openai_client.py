@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cache
 
 import openai
 
@@ -15,10 +15,17 @@ def client_for(settings: ModelSettings) -> openai.OpenAI:
     return _client(settings.base_url, settings.api_key or "none", settings.model_timeout)
 
 
-@lru_cache(maxsize=4)
+@cache
 def _client(base_url: str, api_key: str, timeout: float) -> openai.OpenAI:
     limits = openai.Timeout(timeout, connect=min(timeout, 10))
-    return openai.OpenAI(base_url=base_url, api_key=api_key, timeout=limits, max_retries=0)
+    return openai.OpenAI(
+        base_url=base_url, api_key=api_key, timeout=limits, max_retries=0, http_client=_pool()
+    )
+
+
+@cache
+def _pool() -> openai.DefaultHttpxClient:
+    return openai.DefaultHttpxClient()  # One for all clients: each would load the CA certificates again.
 
 
 @contextmanager

@@ -13,8 +13,10 @@ A step is a `Say`, `Fail`, `Raw` or `Hang`; text or a dict, short for `Say`; or 
 """
 
 import json
+import socket
 import threading
 from collections import deque
+from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -65,7 +67,7 @@ class ModelServer:
         self.output_modes = {"json_schema", "json_object"}
         self.context = None
         """Like Ollama, read only this many tokens from the end of a prompt, and say nothing."""
-        self.connections = 0
+        self.connections = []
         self.batches = BatchDesk(self._complete)
         self._steps = deque()
         self._thoughts = {}
@@ -83,6 +85,9 @@ class ModelServer:
         self._closing.set()
         self._http.shutdown()
         self._http.server_close()
+        for connection in self.connections:  # Kept alive, they would go on answering.
+            with suppress(OSError):
+                connection.shutdown(socket.SHUT_RDWR)
 
     def script(self, *steps):
         self._steps.extend(steps)
@@ -137,15 +142,13 @@ class _Handler(BaseHTTPRequestHandler):
 
     def setup(self):
         super().setup()
-        self.server.stand_in.connections += 1
+        self.server.stand_in.connections.append(self.connection)
 
     def _serve(self):
         stand_in = self.server.stand_in
         content = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         headers = {name.lower(): value for name, value in self.headers.items()}
-        # A kept-alive connection outlives the listener, and must not answer for a server that is gone.
-        closed = stand_in._closing.is_set()
-        reply = Hang(0) if closed else stand_in._answer(self.command, self.path, headers, content)
+        reply = stand_in._answer(self.command, self.path, headers, content)
         if isinstance(reply, Hang):
             stand_in._closing.wait(reply.seconds)
             self.close_connection = True

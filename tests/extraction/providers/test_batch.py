@@ -139,7 +139,7 @@ def test_groups_are_bounded_and_keep_a_call_together(batches):
 def test_a_group_out_of_bounds_is_not_sent(model_server, batches, count):
     with pytest.raises(ModelRejected, match="1 to 500"):
         batches.submit("tag", requests(*map(str, range(count))))
-    assert model_server.connections == 0
+    assert model_server.connections == []
 
 
 def test_what_is_wrong_with_batches_alone_halts_nothing_else(model_server, batches):

@@ -121,7 +121,7 @@ def test_one_connection_serves_many_requests(model_server, wire):
     model_server.default = "Hello."
     for _ in range(3):
         ask(model_server, wire, QUESTION)
-    assert model_server.connections == 1
+    assert len(model_server.connections) == 1
 
 
 @pytest.mark.parametrize("wire", ["chat", "responses"])
