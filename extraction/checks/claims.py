@@ -1,0 +1,203 @@
+"""What an action claims was said, tied to the clauses of the call that say it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice, takewhile
+
+from core.values import Phrase
+from extraction.checks.commitments import Commitment, agrees, answer_to, commitment_in, request_before
+from extraction.checks.quotes import Place
+from extraction.checks.script import Clause, Script
+from extraction.checks.terms import Term, first
+from extraction.checks.topics import acts, keys, things
+from extraction.verdicts import Finding, FindingCode
+
+_MAX_QUOTED_CLAUSES = 60
+
+
+@dataclass(eq=False)
+class Claim:
+    script: Script
+    quoted: list[Clause]
+    clauses: list[Clause]  # the words that carry the claim, in order
+    topic: frozenset[str] = frozenset()
+    wording: list[Term] = field(default_factory=list)  # the model's title or text
+    commitment: Commitment | None = None
+    request: Commitment | None = None  # that the commitment is, or answers
+    acceptance: list[Clause] = field(default_factory=list)
+
+    @property
+    def speaker(self) -> str | None:
+        """The label of whoever is bound."""
+        if self.commitment and self.commitment.kind == "request":
+            return self.acceptance[0].speaker if self.acceptance else None
+        return self.clauses[0].speaker
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        return [term for clause in self.clauses for term in clause.terms]
+
+    @cached_property
+    def acts(self) -> frozenset[str]:
+        if not self.commitment:
+            return frozenset()
+        return self.commitment.acts | acts(self.terms)
+
+    @cached_property
+    def things(self) -> frozenset[str]:
+        return things(self.wording) | things(self.commitment.rest if self.commitment else [])
+
+    @cached_property
+    def times(self) -> list[Term]:
+        """The deadlines said of this commitment, or else of the request that it answers."""
+        own = _dates(self.clauses)
+        if own or not self.commitment:
+            return own
+        if self.commitment.kind == "request":
+            return (
+                _dates(said for said in self.acceptance[:3] if self._restates(said)) or self._shared_times()
+            )
+        return (
+            _dates(_extent(self.script, self.request, self.topic)) if self.request else []
+        ) or self._shared_times()
+
+    @property
+    def deadlines(self) -> list[Term]:
+        """Its times, less a "for Friday" that is no deadline, as in "the agenda for Friday"."""
+        sets_a_day = len(self.times) == 1 and (
+            not self.commitment or self.commitment.acts - {"send", "contact"}
+        )
+        return [time for time in self.times if sets_a_day or time.words[0] != "for"]
+
+    def words(self, said: Term | Clause | Place) -> str:
+        return self.script.text[said.start : said.end].replace("\n", " ")[:200]
+
+    def finding(
+        self, code: FindingCode, message: Phrase, said: Term | Clause | Place | None = None
+    ) -> Finding:
+        said = said or self.clauses[0]
+        return Finding(
+            code=code, phrase=message, span=next(iter(self.script.spans(said.start, said.end)), None)
+        )
+
+    def _restates(self, clause: Clause) -> bool:
+        return not clause.keys or bool(clause.keys & self.topic)
+
+    def _shared_times(self) -> list[Term]:
+        """A day said once for several acts ("Tomorrow I'll…"), or given just after, when asked for."""
+        assert self.commitment
+        head = self.commitment.head
+        if shared := [
+            term for term in head.terms if term.means("date") and _precedes_the_verb(self.script, head, term)
+        ]:
+            return shared
+        later = islice(self.script.after(self.clauses[-1]), 4)
+        for clause in takewhile(lambda said: said.turn <= self.clauses[-1].turn + 2, later):
+            if clause.keys - self.topic and not (clause.joint == "none" and not clause.lead_in):
+                break
+            if dates := _dates([clause]):
+                return dates
+        return []
+
+
+def quoted_clauses(script: Script, places: Sequence[Place]) -> list[Clause]:
+    found = (clause for place in sorted(places) for clause in script.clauses(place.start, place.end))
+    return list(islice(dict.fromkeys(found), _MAX_QUOTED_CLAUSES))
+
+
+def commitment_claim(
+    script: Script, quoted: list[Clause], wording: list[Term], owner: str | None = None
+) -> Claim:
+    """The commitment among the quoted words that best fits a title."""
+    topic = keys(wording)
+    named = script.people.named(owner) if owner else []
+    claims = [claim_for(script, quoted, wording, found) for found in _candidates(script, quoted)]
+
+    def fit(claim: Claim) -> tuple[bool, bool, int, bool, bool]:
+        assert claim.commitment
+        said = [*claim.clauses, *([claim.request.clause] if claim.request else [])]
+        shared = len(topic & frozenset().union(*(clause.keys for clause in said)))
+        is_owners = script.people.speaking_as(claim.speaker) in named
+        return shared > 0, is_owners, shared, claim.commitment.kind == "promise", bool(claim.times)
+
+    if claims:
+        return max(claims, key=fit)
+    nearest = max(quoted, key=lambda clause: len(clause.keys & topic))
+    return Claim(script, quoted, [nearest], topic, wording)
+
+
+def _candidates(script: Script, quoted: list[Clause]) -> list[Commitment]:
+    found = [commitment for clause in quoted if (commitment := commitment_in(script, clause))]
+    if found:
+        return found
+    asked = (request_before(script, clause) for clause in quoted[:3] if agrees([clause]))
+    return [request for request in asked if request]
+
+
+def claim_for(script: Script, quoted: list[Clause], wording: list[Term], commitment: Commitment) -> Claim:
+    topic = keys(wording)
+    clauses = _extent(script, commitment, topic)
+    claim = Claim(script, quoted, clauses, topic, wording, commitment)
+    if commitment.kind == "request":
+        answer = answer_to(script, clauses[-1])
+        claim.request = commitment
+        claim.acceptance = answer if agrees(answer) or _takes_on(script, answer, commitment) else []
+    elif request := request_before(script, commitment.head):
+        own = keys(term for term in commitment.rest if term is not commitment.verb)
+        claim.request = request if not own or own & request.clause.keys else None
+    return claim
+
+
+def _takes_on(script: Script, answer: list[Clause], request: Commitment) -> bool:
+    """Whether an answer accepts by promising the same thing, with no "yes"."""
+    promises = (commitment_in(script, clause) for clause in answer[:2])
+    return any(
+        found and found.kind in {"promise", "offer"} and found.clause.keys <= request.clause.keys
+        for found in promises
+    )
+
+
+def _extent(script: Script, commitment: Commitment, topic: frozenset[str]) -> list[Clause]:
+    """A commitment's clause, with the pieces of its sentence that belong to the same act."""
+    own = commitment.clause
+    earlier = takewhile(
+        lambda clause: _is_fronted(script, clause, commitment, topic),
+        islice(script.before(own), min(own.place, 2)),
+    )
+    later = takewhile(
+        lambda clause: clause.sentence == own.sentence and _goes_on(script, clause, commitment, topic),
+        islice(script.after(own), 4),
+    )
+    return [*reversed(list(earlier)), own, *later]
+
+
+def _is_fronted(script: Script, clause: Clause, commitment: Commitment, topic: frozenset[str]) -> bool:
+    """As in "Tomorrow, I'll send it" and 报价单我明天发."""
+    if other := commitment_in(script, clause):
+        is_first_half = bool(clause.keys & topic) and not commitment.clause.keys - topic
+        return other.head is commitment.head and is_first_half
+    if clause.has("subject", "auxiliary", "past", "done"):
+        return False
+    return bool(clause.keys & topic) or (clause.has("date") and not clause.keys)
+
+
+def _goes_on(script: Script, clause: Clause, commitment: Commitment, topic: frozenset[str]) -> bool:
+    """As in "…and have it over to you Friday" and "…, by Friday"."""
+    if other := commitment_in(script, clause):
+        about = keys(term for term in other.rest if term is not other.verb)
+        return other.head is commitment.head and (
+            about <= topic or bool((about - commitment.clause.keys) & topic)
+        )
+    if clause.has("subject", "so", "but", "condition", "describes"):
+        return False
+    return (clause.has("date") and not clause.keys) or bool((clause.keys - commitment.clause.keys) & topic)
+
+
+def _precedes_the_verb(script: Script, head: Clause, time: Term) -> bool:
+    found = commitment_in(script, head)
+    return found is not None and time.start < found.rest[0].start if found and found.rest else False
+
+
+def _dates(clauses: Iterable[Clause]) -> list[Term]:
+    return [term for clause in clauses for term in clause.terms if first([term], "date")]

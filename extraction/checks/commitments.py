@@ -1,0 +1,208 @@
+"""Recognises promises, offers and requests, and who takes each on."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import islice, takewhile
+from typing import Literal
+
+from extraction.checks.languages import Tag
+from extraction.checks.script import Clause, Script
+from extraction.checks.terms import Term, first
+
+Kind = Literal["promise", "offer", "request", "suggestion"]
+
+# Words of doubt do not hide a frame: their own checks name them, which tells the reviewer more.
+_INSIDE_A_FRAME: tuple[Tag, ...] = ("adverb", "date", "will", "hedge", "negation", "unable", "sequel")
+_REACH = 12  # clauses searched for an answer or a request
+
+
+@dataclass(frozen=True, eq=False)
+class Commitment:
+    kind: Kind
+    clause: Clause
+    head: Clause  # where its frame is: "I'll send the quote" for "and book the demo"
+    opening: Term
+    verb: Term | None
+    rest: list[Term] = field(default_factory=list)  # what is to be done, without the frame
+
+    @property
+    def acts(self) -> frozenset[str]:
+        return self.verb.sense.acts if self.verb else frozenset({"send"})
+
+
+def commitment_in(script: Script, clause: Clause) -> Commitment | None:
+    return _framed(clause) or _continued(script, clause) or _unframed(clause)
+
+
+def answer_to(script: Script, clause: Clause) -> list[Clause]:
+    """What the next speaker says, passing over a mere "mm-hmm" and the asker's own colleagues."""
+    asker = script.people.speaking_as(clause.speaker)
+    heard: list[list[Clause]] = []
+    for later in islice(script.after(clause), 2 * _REACH):
+        if later.speaker == clause.speaker and (clause.speaker or later.turn == clause.turn):
+            if heard:
+                break
+        elif heard and later.speaker == heard[-1][0].speaker and later.turn <= heard[-1][-1].turn + 1:
+            heard[-1].append(later)
+        elif len(heard) == 2:
+            break
+        elif not all(term.means("backchannel") for term in later.terms):
+            heard.append([later])
+    if len(heard) == 2 and asker and asker.side and not _addresses(script, clause, heard[0][0].speaker):
+        sides = [getattr(script.people.speaking_as(said[0].speaker), "side", None) for said in heard]
+        if sides[0] == asker.side != sides[1]:
+            return heard[1]
+    return heard[0] if heard else []
+
+
+def agrees(answer: list[Clause]) -> bool:
+    """Whether an answer opens with a yes."""
+    for clause in answer[:3]:
+        opening = [*clause.lead_in, *clause.body[:1]]
+        if first(opening, "yes", "accepts", "thanks"):
+            return True
+        if clause.body and not all(term.means("courtesy") for term in clause.body):
+            return False
+    return False
+
+
+def request_before(script: Script, clause: Clause) -> Commitment | None:
+    """The request of the previous speaker that a clause answers."""
+    earlier = list(islice(script.before(clause), _REACH))
+    others = [said for said in earlier if said.speaker != clause.speaker]
+    for said in takewhile(lambda said: said.turn >= others[0].turn - 1, others):
+        found = commitment_in(script, said)
+        if found and found.kind == "request" and clause in answer_to(script, said):
+            return found
+    return None
+
+
+def addressees(script: Script, clause: Clause) -> Iterator[Term]:
+    """The names that a request is put to: "Joel, can you…" and "…by Friday, Joel?"."""
+    yield from (term for term in clause.lead_in if term.means("name"))
+    for neighbour in (*islice(script.before(clause), 1), *islice(script.after(clause), 1)):
+        if neighbour.sentence == clause.sentence and not neighbour.body and not neighbour.has("thanks"):
+            yield from (term for term in neighbour.terms if term.means("name"))
+
+
+def _addresses(script: Script, clause: Clause, speaker: str | None) -> bool:
+    person = script.people.speaking_as(speaker)
+    return any(person in script.people.named(" ".join(name.words)) for name in addressees(script, clause))
+
+
+def _framed(clause: Clause) -> Commitment | None:
+    terms = clause.terms
+    for at, term in enumerate(terms):
+        if term.means("delivery"):
+            return Commitment(
+                "request" if term.means("request") else "promise", clause, clause, term, None, terms[at + 1 :]
+            )
+        if term.means("arrives"):
+            return Commitment(
+                "promise", clause, clause, term, None, [t for t in clause.body if t is not term]
+            )
+        kind = _kind(clause, at)
+        if kind and (found := _predicate(kind, clause, at + 1, term)):
+            return found
+    return None
+
+
+def _kind(clause: Clause, at: int) -> Kind | None:
+    term, ahead = clause.terms[at], clause.terms[at + 1 :][:8]
+    if not term.tags:
+        return None
+    if at and clause.terms[at - 1].means("verb", "object_first") and term.means("to_you", "to_me"):
+        return None
+    if term.means("offer"):
+        return "offer"
+    if term.means("suggestion"):
+        return "suggestion"
+    if term.means("request") or (
+        term.means("name") and first(ahead[:1], "will") and not ahead[0].means("self")
+    ):
+        return "request"
+    if term.means("self"):
+        frame = [term, *takewhile(lambda t: t.means(*_INSIDE_A_FRAME, "ongoing"), ahead)]
+        if first(frame, "will", "unable") or (first(frame, "ongoing") and clause.has("date")):
+            return "promise"
+    if term.means("will") and clause.body and term is clause.body[0] and not clause.is_question:
+        return "promise"  # "Will send it today."
+    return None
+
+
+def _predicate(kind: Kind, clause: Clause, at: int, opening: Term) -> Commitment | None:
+    """The verb that follows a frame, with nothing unknown between them."""
+    terms = clause.terms
+    while at < len(terms) and _is_padding(terms, at):
+        at += 1
+    rest = terms[at:]
+    if not rest:
+        return None
+    verb = _verb_after_object(rest) if rest[0].means("object_first") else None
+    if verb is None and (rest[0].means("verb") or _looks_like_a_verb(rest)):
+        verb = rest[0]
+    return Commitment(kind, clause, clause, opening, verb, rest) if verb else None
+
+
+def _is_padding(terms: list[Term], at: int) -> bool:
+    term, ahead = terms[at], terms[at + 1 : at + 2]
+    if term.means("verb"):  # 来 is a verb in 我来贵司, and padding in 我来发
+        return term.means("adverb") and first(ahead, "verb", "object_first", "date", "adverb") is not None
+    if term.words in {("be",), ("to",)}:
+        return first(ahead, "verb") is not None
+    return term.means(*_INSIDE_A_FRAME, "ongoing")
+
+
+def _verb_after_object(rest: list[Term]) -> Term | None:
+    verbs = [term for term in rest[1:] if term.means("verb")]
+    if not verbs:
+        return None
+    # A noun may hold a verb, as 测试报告 does. What ends the clause or takes a receiver is the act.
+    sends = [verb for verb in verbs if "send" in verb.sense.acts and verb.words != ("报",)]
+    return (sends or verbs)[0 if rest[0].words != ("把",) and not sends else -1]
+
+
+def _looks_like_a_verb(rest: list[Term]) -> bool:
+    """An unlisted word where English has its verb, with an object after it: "I'll laminate the menus"."""
+    if (
+        rest[0].tags - {"total", "signing", "moves", "letter", "other_money"}
+        or not rest[0].words[0].isascii()
+    ):
+        return False
+    ahead = [term for term in rest[1:3] if term.words[0] not in {"up", "out", "off", "over"}]
+    return first(ahead[:1], "determiner", "pronoun", "to_you") is not None
+
+
+def _continued(script: Script, clause: Clause) -> Commitment | None:
+    """A further act under the frame before it: "…and book the demo", "…and the contract on Friday"."""
+    if not clause.body or clause.body[0].means("subject") or clause.has("asks"):
+        return None
+    for earlier in islice(script.before(clause), min(clause.place, 4)):
+        if head := _framed(earlier):
+            if own := _predicate(head.kind, clause, len(clause.lead_in), head.opening):
+                return replace(own, head=earlier)
+            is_object = clause.has("date") and clause.keys and not clause.has("auxiliary")
+            return replace(head, clause=clause, rest=clause.body) if is_object else None
+        if earlier.has("subject", "so", "but"):
+            break
+    return None
+
+
+def _unframed(clause: Clause) -> Commitment | None:
+    """No subject: "Send me the deck" and 明天发我 ask, while 报价明天发您 promises."""
+    if not clause.body or clause.body[0].means("subject", "condition"):
+        return None
+    starts = [len(clause.lead_in)]
+    if clause.is_han:
+        starts += [at for at, term in enumerate(clause.terms) if term.means("date")]
+    for at in starts:
+        found = _predicate("request", clause, at, clause.terms[at])
+        if not found or not found.verb or not found.verb.means("verb"):
+            continue
+        if first(found.rest, "to_me") or (
+            not clause.is_han and found.verb is clause.body[0] and clause.has("date")
+        ):
+            return found
+        if clause.is_han and clause.has("date") and first(found.rest, "to_you", "name"):
+            return replace(found, kind="promise")
+    return None

@@ -1,0 +1,119 @@
+"""A date is set only where this commitment's own words name one day."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from itertools import pairwise
+
+from core.values import phrase
+from extraction.checks.claims import Claim
+from extraction.checks.deadlines import Deadline, resolve
+from extraction.checks.spelling import fold, words
+from extraction.checks.terms import Term
+from extraction.checks.times import meanings
+from extraction.verdicts import Finding
+
+
+@dataclass(frozen=True)
+class Dated:
+    day: date | None = None
+    readings: list[date] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+
+
+def check(claim: Claim, said: str | None) -> Dated:
+    if not said or not said.strip():
+        return _left_out(claim)
+    started_at = claim.script.call.started_at
+    terms = claim.script.read(said)
+    copied = [resolve(term, started_at) for term in terms if term.means("date", "period")]
+    times = claim.deadlines
+    spoken = next((time for time in times if resolve(time, started_at) in copied), None)
+    if spoken is None or not _shares_words(spoken, terms):
+        return _not_said(claim, said, times)
+    deadline = resolve(spoken, started_at)
+    if other := next((time for time in times if resolve(time, started_at) != deadline), None):
+        readings = sorted({day for time in times for day in resolve(time, started_at).readings})
+        message = phrase(
+            "Two times are given: “%(one)s” and “%(other)s”.",
+            one=claim.words(spoken),
+            other=claim.words(other),
+        )
+        return Dated(None, readings, [claim.finding("date_ambiguous", message, other)])
+    if len(set(copied)) > 1 or not _is_all_said(claim, terms):
+        return _not_said(claim, said, times)
+    return _dated(claim, spoken, deadline)
+
+
+def _dated(claim: Claim, spoken: Term, deadline: Deadline) -> Dated:
+    said = claim.words(spoken)
+    match deadline.kind:
+        case "day":
+            return Dated(deadline.day)
+        case "ambiguous":
+            message = phrase("“%(words)s” does not settle which day is meant.", words=said)
+            return Dated(None, list(deadline.readings), [claim.finding("date_ambiguous", message, spoken)])
+        case "past":
+            message = phrase("“%(words)s” was already past on the day of the call.", words=said)
+            return Dated(findings=[claim.finding("date_past", message, spoken)])
+        case "no_call_date":
+            message = phrase("The call has no date, so “%(words)s” cannot be placed.", words=said)
+        case "vague":
+            message = phrase("Promised for “%(words)s”: no date set.", words=said)
+    return Dated(findings=[claim.finding("date_vague", message, spoken)])
+
+
+def _left_out(claim: Claim) -> Dated:
+    stated = [time for time in claim.times if time.words[0] != "for"] or _events(claim)
+    if not stated:
+        return Dated()
+    message = phrase("A deadline was given and left out: “%(words)s”.", words=claim.words(stated[0]))
+    return Dated(findings=[claim.finding("date_unsupported", message, stated[0])])
+
+
+def _not_said(claim: Claim, said: str, times: list[Term]) -> Dated:
+    heard = "".join(word for term in claim.terms for word in words(claim.words(term)))
+    if "".join(words(fold(said))) in heard and not any(
+        resolve(time, claim.script.call.started_at).day for time in times
+    ):
+        if times:
+            return _dated(claim, times[0], resolve(times[0], claim.script.call.started_at))
+        return Dated(
+            findings=[
+                claim.finding("date_vague", phrase("Promised for “%(words)s”: no date set.", words=said))
+            ]
+        )
+    message = phrase("“%(words)s” was not said of this.", words=said)
+    return Dated(findings=[claim.finding("date_unsupported", message, next(iter(times), None))])
+
+
+def _shares_words(spoken: Term, copied: list[Term]) -> bool:
+    """The model copies words. A date that it worked out itself was never said."""
+    said = {meaning for part in spoken.parts for meaning in (*meanings(part), part.number, part.words)}
+    parts = [
+        part
+        for term in copied
+        for part in term.parts
+        if part.sense.calendar not in ((), ("by",), ("before",), ("until",))
+    ]
+    return all(
+        part.words in said
+        or (part.number is not None and part.number in said)
+        or (meanings(part) and set(meanings(part)) <= said)
+        for part in parts
+    )
+
+
+def _is_all_said(claim: Claim, copied: list[Term]) -> bool:
+    heard = {word for term in claim.terms for word in term.words}
+    rest = [term for term in copied if not term.means("date", "period", "comma", "preposition", "determiner")]
+    return all(heard.issuperset(term.words) and not term.means("condition", "hedge") for term in rest)
+
+
+def _events(claim: Claim) -> list[Term]:
+    """A deadline that no calendar holds: "before the board meeting"."""
+    return [
+        term
+        for term, following in pairwise(claim.terms)
+        if (term.words[0] in {"by", "before"} or meanings(term) == ("before",))
+        and following.means("determiner")
+    ]

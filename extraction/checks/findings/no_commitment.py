@@ -1,0 +1,88 @@
+"""Clean has to be earned: a commitment that the checks recognise, taken on, for after the call, and meant."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from core.values import Phrase, phrase
+from extraction.checks.claims import Claim
+from extraction.checks.commitments import Commitment, agrees, answer_to
+from extraction.checks.remarks import Remark
+from extraction.checks.script import Clause
+from extraction.checks.terms import first
+from extraction.verdicts import Finding
+
+
+def check(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
+    if claim.commitment is None:
+        message = phrase("No promise is made in “%(words)s”.", words=claim.words(claim.clauses[0]))
+        yield claim.finding("no_commitment", message)
+    elif message_or_none := _why_not(claim, claim.commitment):
+        yield claim.finding("no_commitment", message_or_none, claim.commitment.clause)
+
+
+def check_meant(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
+    """For any claim: not a role play or an example, and not an account of what usually happens."""
+    if staged := _pretence(claim, remarks):
+        message = phrase("This may be an example or a role play: “%(words)s”", words=claim.words(staged))
+        yield claim.finding("no_commitment", message, staged)
+    for remark in remarks:
+        said = remark.clause
+        if said.has("habit") and (
+            remark.where in {"own", "lead"} or (remark.where == "trail" and remark.points_at_it)
+        ):
+            message = phrase("This describes what usually happens: “%(words)s”", words=claim.words(said))
+            yield claim.finding("no_commitment", message, said)
+
+
+def _why_not(claim: Claim, commitment: Commitment) -> Phrase | None:
+    words = claim.words(commitment.clause)
+    accepted = agrees(answer_to(claim.script, claim.clauses[-1]))
+    if any(clause.has("in_call") for clause in claim.clauses) and not _is_for_another_day(claim):
+        return phrase("This is done during the call: “%(words)s”", words=words)
+    if commitment.kind == "request":
+        return None if claim.acceptance else phrase("Nobody accepted the request “%(words)s”.", words=words)
+    if commitment.kind == "suggestion":
+        return phrase("A suggestion, which nobody took on: “%(words)s”", words=words)
+    is_open = commitment.kind == "offer" or _seeks_consent(claim, commitment)
+    if is_open and not accepted and not claim.request and not _answers_a_need(claim):
+        return phrase("Nobody took up the offer “%(words)s”.", words=words)
+    if commitment.verb and commitment.verb.means("idle") and not commitment.verb.means("verb"):
+        return phrase("No promise is made in “%(words)s”.", words=words)
+    return None
+
+
+def _seeks_consent(claim: Claim, commitment: Commitment) -> bool:
+    clause = commitment.clause
+    return clause.is_question or clause.terms[-1].words == ("吧",)
+
+
+def _answers_a_need(claim: Claim) -> bool:
+    """As "I can send one" answers "Do you have a case study?"."""
+    own = claim.clauses[0]
+    asked = [clause for clause in islice(claim.script.before(own), 6) if clause.speaker != own.speaker][:2]
+    return not own.is_question and any(clause.is_question and clause.keys & claim.topic for clause in asked)
+
+
+def _is_for_another_day(claim: Claim) -> bool:
+    return any(
+        part.sense.calendar not in (None, (), ("today",), ("in",))
+        for time in claim.times
+        for part in time.parts
+    )
+
+
+def _pretence(claim: Claim, remarks: list[Remark]) -> Clause | None:
+    own = claim.clauses[0]
+    for remark in remarks:
+        close = remark.where in {"own", "lead"} or (
+            remark.where == "trail" and remark.clause.turn <= own.turn + 2
+        )
+        if close and remark.clause.has("pretence", "pretence_ends"):
+            return remark.clause
+    for clause in islice(claim.script.before(own), 16):
+        if clause.has("pretence_ends") or clause.turn < own.turn - 5:
+            break
+        cue = first(clause.terms, "pretence")
+        if cue and (clause.turn == own.turn or cue.means("role_play")):
+            return clause
+    return None

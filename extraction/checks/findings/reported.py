@@ -1,0 +1,29 @@
+"""Someone else's words: "your competitor said they'd send a quote"."""
+
+from collections.abc import Iterator
+
+from core.values import phrase
+from extraction.checks.claims import Claim
+from extraction.checks.remarks import Remark
+from extraction.verdicts import Finding
+
+
+def check(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
+    for remark in remarks:
+        if _attributes(claim, remark):
+            said = remark.clause
+            message = phrase("These may be someone else's words: “%(words)s”", words=claim.words(said))
+            yield claim.finding("reported", message, said)
+
+
+def _attributes(claim: Claim, remark: Remark) -> bool:
+    said = remark.clause
+    match remark.where:
+        case "own":
+            before = said.terms[: -len(claim.commitment.rest)] if claim.commitment else said.terms
+            return any(term.means("speech", "quote") for term in before)
+        case "lead":
+            return said.has("speech", "quote")
+        case "trail":
+            return said.has("speech") and said.turn == claim.clauses[-1].turn and not said.has("so")
+    return False

@@ -1,0 +1,166 @@
+"""The words that the checks know. Each TOML file in this folder is one language.
+
+A list holds phrases separated by commas or lines. `(a|b)` is a choice, `[a|b]` an optional one, and
+`#` starts a comment. The longest phrase wins, so "no problem" is never read as "no". All languages
+are read at once, because calls mix them.
+"""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.resources import files
+from itertools import product
+from typing import Literal
+
+from core.values import Value
+from extraction.checks.spelling import stem, words
+
+# english.toml says what each means, beside its words.
+Tag = Literal[
+    # What holds a sentence together
+    "function", "determiner", "preposition", "pronoun", "subject", "auxiliary", "and", "so", "but",
+    "opener", "adverb", "asks", "object_first", "possessive", "describes", "shift", "adds",
+    "sequel", "completes", "plain",
+    # What makes a commitment
+    "self", "will", "offer", "request", "to_you", "to_me", "delivery", "arrives", "ongoing", "suggestion",
+    "next_step", "verb", "idle", "in_call", "yes", "accepts", "thanks", "backchannel", "courtesy",
+    # What casts doubt
+    "hedge", "caveat", "condition", "negation", "no", "unable", "withdrawal", "change", "handover",
+    "objection", "earlier", "past", "done", "speech", "pretence", "role_play", "pretence_ends", "habit", "gap",
+    "unheard", "software", "dictation",
+    # Deals
+    "total", "other_money", "roughly", "rate", "range", "signing", "contract", "other_paper",
+    "moves", "shifts_price", "closing",
+    # People and messages
+    "honorific", "anonymous", "party", "letter",
+    # Given by the reader, never by a list
+    "number", "date", "period", "name", "comma", "quote",
+]  # fmt: skip
+
+_CHOICE = re.compile(r"(\([^()]*\)|\[[^\[\]]*\])")
+
+
+class Language(Value):
+    fillers: str
+    spellings: dict[str, str] = {}
+    words: dict[Tag, str]
+    verbs: dict[str, str]
+    things: dict[str, str]
+    calendar: dict[str, str]
+    currencies: dict[str, str]
+    numbers: dict[str, int]
+    ordinals: dict[str, int] = {}
+    number_parts: dict[Literal["point", "and", "half", "one"], str]
+
+
+@dataclass(slots=True)
+class Sense:
+    """All that the languages say about one phrase."""
+
+    tags: frozenset[Tag] = frozenset()
+    acts: frozenset[str] = frozenset()
+    thing: str | None = None
+    plain: str | None = None  # "send", for "sending"
+    calendar: tuple[str, ...] | None = None
+    currencies: frozenset[str] = frozenset()
+
+
+@dataclass(slots=True)
+class Entry:
+    """A node of the phrase tree: what the words so far mean, and the words that may follow."""
+
+    sense: Sense | None = None
+    then: dict[str, "Entry"] = field(default_factory=dict)
+
+
+class Lexicon:
+    def __init__(self, languages: list[Language]) -> None:
+        self.phrases: dict[str, Entry] = {}
+        self.fillers = {filler for language in languages for filler in words(language.fillers)}
+        self.spellings = {
+            short: full.split() for language in languages for short, full in language.spellings.items()
+        }
+        self.numbers = {word: n for language in languages for word, n in language.numbers.items()}
+        self.ordinals = {word: n for language in languages for word, n in language.ordinals.items()}
+        self.number_parts = {
+            word: part
+            for language in languages
+            for part, listed in language.number_parts.items()
+            for word in words(listed)
+        }
+        self.verb_stems: dict[str, Sense] = {}
+        self.things: dict[str, list[str]] = {}
+        for language in languages:
+            self._learn(language)
+
+    def spell_out(self, word: str) -> list[str]:
+        """A contraction as its words: "I'll" is "i will"."""
+        if word in self.spellings:
+            return self.spellings[word]
+        if "'" in word:
+            for ending in (word[-3:], word[-2:]):
+                if "'" in ending and ending in self.spellings:
+                    return [word.removesuffix(ending), *self.spellings[ending]]
+        return [word]
+
+    def _learn(self, language: Language) -> None:
+        for tag, listed in language.words.items():
+            for sense in self._senses(listed):
+                sense.tags |= {tag}
+        for act, listed in language.verbs.items():
+            for sense in self._senses(listed):
+                sense.tags |= {"verb"}
+                sense.acts |= {act}
+            for verb in _expand(listed):
+                sense = self.verb_stems.setdefault(
+                    stem(verb.strip()), Sense(frozenset({"verb"}), plain=verb.strip())
+                )
+                sense.acts |= {act}
+        for thing, listed in language.things.items():
+            self.things.setdefault(thing, []).extend(name.strip() for name in _expand(listed))
+            for sense in self._senses(listed):
+                sense.thing = thing
+        for meaning, listed in language.calendar.items():
+            for sense in self._senses(listed):
+                sense.calendar = tuple(meaning.split())
+        for code, listed in language.currencies.items():
+            for sense in self._senses(listed):
+                sense.currencies |= {code}
+
+    def _senses(self, listed: str) -> Iterator[Sense]:
+        for phrase in _expand(listed):
+            entry = Entry(then=self.phrases)
+            for word in words(phrase):
+                for spelled in self.spell_out(word):
+                    entry = entry.then.get(spelled) or entry.then.setdefault(spelled, Entry())
+            entry.sense = entry.sense or Sense()
+            yield entry.sense
+
+
+def _expand(listed: str) -> Iterator[str]:
+    for line in listed.splitlines():
+        for pattern in line.partition("#")[0].split(","):
+            choices = [_choices(piece) for piece in _CHOICE.split(pattern)]
+            yield from filter(str.strip, map("".join, product(*choices)))
+
+
+def _choices(piece: str) -> list[str]:
+    if piece.startswith("("):
+        return piece[1:-1].split("|")
+    if piece.startswith("["):
+        return [*piece[1:-1].split("|"), ""]
+    return [piece]
+
+
+@cache
+def lexicon() -> Lexicon:
+    sources = sorted(files(__name__).iterdir(), key=lambda source: source.name)
+    return Lexicon(
+        [
+            Language.model_validate(tomllib.loads(source.read_text(encoding="utf-8")))
+            for source in sources
+            if source.name.endswith(".toml")
+        ]
+    )

@@ -1,0 +1,150 @@
+"""A sentence as terms: the longest phrases that the languages know, numbers, and the words between."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+
+from extraction.checks.languages import Sense, Tag, lexicon
+from extraction.checks.numbers import Number, read_number
+from extraction.checks.spelling import HAN, WORD, is_han, stem
+
+_TOKEN = re.compile(
+    r"(?P<date>[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}|[0-9]{1,2}-[0-9]{1,2}-[0-9]{4})"
+    rf"|{WORD}"
+    r"|(?P<aside>\[[^\[\]]{0,60}\]|<[^<>]{0,60}>)"
+    r"|(?P<gap>(?:--++|—++|-|…++|\.{3,}+)(?= *+$)|\?{3,}+|_{3,}+|\*{3,}+)"
+    rf"|(?P<comma>[,;:()—…]|\.{{3,}}+|--++| - |(?<=[{HAN}]) ++(?=[{HAN}]))"
+    r"|(?P<quote>\")"
+)
+_CONTENT: frozenset[Tag] = frozenset({
+    "verb", "idle", "plain", "number", "period", "total", "other_money", "signing", "contract", "other_paper",
+    "moves", "closing", "honorific", "anonymous", "party", "letter", "software", "unheard", "rate",
+})  # fmt: skip
+_UNKNOWN = Sense()
+_MARKS = {
+    "date": _UNKNOWN,
+    "gap": Sense(frozenset({"gap"})),
+    "comma": Sense(frozenset({"comma"})),
+    "quote": Sense(frozenset({"quote"})),
+}
+_NUMBER = Sense(frozenset({"number"}))
+_NAME = Sense(frozenset({"name"}))
+
+
+@dataclass(slots=True, eq=False)
+class Term:
+    words: tuple[str, ...]
+    start: int
+    end: int
+    sense: Sense
+    tags: frozenset[Tag]
+    number: Decimal | None = None
+    ordinal: bool = False
+    parts: tuple["Term", ...] = ()  # of a date
+
+    def means(self, *tags: Tag) -> bool:
+        return not self.tags.isdisjoint(tags)
+
+    @property
+    def names_something(self) -> bool:
+        """Whether this is a word of content, and not grammar, courtesy or a sign of doubt."""
+        return self.tags <= _CONTENT
+
+
+@dataclass(slots=True)
+class _Token:
+    word: str
+    start: int
+    end: int
+    mark: Sense | None = None
+
+
+def first(terms: Iterable[Term], *tags: Tag) -> Term | None:
+    for term in terms:
+        if not term.tags.isdisjoint(tags):
+            return term
+    return None
+
+
+def read_terms(folded: str, start: int, end: int, names: Collection[tuple[str, ...]] = ()) -> list[Term]:
+    tokens = _without_fillers(list(_tokens(folded, start, end)))
+    words = [token.word for token in tokens]
+    terms, at = [], 0
+    while at < len(tokens):
+        length, sense, number = _read_at(words, at, names) if not tokens[at].mark else (1, _UNKNOWN, None)
+        sense = tokens[at].mark or sense
+        term = Term(
+            tuple(words[at : at + length]), tokens[at].start, tokens[at + length - 1].end, sense, sense.tags
+        )
+        if number:
+            term.number, term.ordinal = number.value, number.ordinal
+        terms.append(term)
+        at += length
+    return terms
+
+
+def _read_at(
+    words: list[str], at: int, names: Collection[tuple[str, ...]]
+) -> tuple[int, Sense, Number | None]:
+    length, sense = _longest_phrase(words, at)
+    word, known = words[at], lexicon()
+    if word[0].isdigit() or word in known.numbers or word in known.ordinals or word in known.number_parts:
+        number = read_number(words, at)
+        if number and (number.length > length or sense is _UNKNOWN):
+            return number.length, _NUMBER, number
+        if number and number.length == length:
+            return length, sense, number
+    for size in (4, 3, 2, 1) if is_han(word) else (1,):
+        if (size > length or sense is _UNKNOWN) and tuple(words[at : at + size]) in names:
+            return min(size, len(words) - at), _NAME, None
+    if sense is _UNKNOWN and word.endswith("ing"):
+        sense = known.verb_stems.get(stem(word), sense)
+    return length, sense, None
+
+
+def _longest_phrase(words: list[str], start: int) -> tuple[int, Sense]:
+    found, entries = (1, _UNKNOWN), lexicon().phrases
+    for at in range(start, len(words)):
+        entry = entries.get(words[at])
+        if entry is None:
+            break
+        if entry.sense:
+            found = (at - start + 1, entry.sense)
+        entries = entry.then
+    return found
+
+
+def _tokens(folded: str, start: int, end: int) -> Iterator[_Token]:
+    for match in _TOKEN.finditer(folded, start, end):
+        word, kind = match[0], match.lastgroup
+        if kind is None:
+            for spelled in lexicon().spell_out(word):
+                yield _Token(spelled, *match.span())
+        elif kind != "aside":
+            yield _Token(word, *match.span(), _MARKS[kind])
+        elif _is_gap(word[1:-1]):
+            yield _Token(word, *match.span(), _MARKS["gap"])
+
+
+def _is_gap(aside: str) -> bool:
+    """Brackets hold a gap, or else a noise or a redacted value, which change nothing."""
+    terms = read_terms(aside, 0, len(aside))
+    return not terms or first(terms, "gap", "unheard") is not None or aside.endswith("?")
+
+
+def _without_fillers(tokens: list[_Token]) -> list[_Token]:
+    """Drops "um", and the commas on both sides of it, which end no clause."""
+    fillers, comma = lexicon().fillers, _MARKS["comma"]
+    kept: list[_Token] = []
+    after_filler = False
+    for token in tokens:
+        if token.word in fillers:
+            after_filler = True
+            continue
+        if after_filler and token.mark is comma and kept and kept[-1].mark is comma:
+            kept.pop()
+        else:
+            kept.append(token)
+        after_filler = False
+    return kept

@@ -1,0 +1,185 @@
+"""Finds the stretches of a sentence that speak of time, and makes each one term.
+
+A stretch is taken whole, so that "Friday" is never read out of "the Friday after next". It becomes a
+`date`, or a `period` where it only describes something: "the March invoice", 上个月的对账单.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from extraction.checks.languages import Sense
+from extraction.checks.terms import Term
+
+NUMERIC_DATE = re.compile(r"[0-9]{1,4}(?:([/.-])[0-9]{1,2}\1[0-9]{1,4}|/[0-9]{1,2})")
+CLOCK = re.compile(r"[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?")
+UNITS = {"minute", "hours", "day", "workday", "week", "fortnight", "month", "year"}
+
+_COUNTED = UNITS | {"oclock", "nth_month", "nth_day"}
+_DAYS = {"today", "tomorrow", "yesterday", "hour_today", "vague"}
+_PLACES_A_UNIT = {
+    "in",
+    "within",
+    "afterwards",
+    "ago",
+    "later",
+    "this",
+    "next",
+    "last",
+    "coming",
+    "end",
+    "part",
+}
+_RELATIVE_TO = {"before", "after", "from"}
+_NEVER_FIRST = {"or", "until", "within", "ago", "oclock", "zone", "nth_day", "afterwards"}
+_NEVER_LAST = {"by", "at", "in", "or", "this", "coming", "next", "last", "start", "few", *_RELATIVE_TO}
+
+_DATE = Sense(frozenset({"date"}))
+_PERIOD = Sense(frozenset({"period"}))
+
+
+def with_times(terms: list[Term]) -> list[Term]:
+    merged: list[Term] = []
+    done = 0
+    for start, end in _stretches(terms):
+        parts = terms[start:end]
+        sense = _PERIOD if _describes(terms, start, end) else _DATE
+        words = tuple(word for part in parts for word in part.words)
+        merged += terms[done:start]
+        merged.append(Term(words, parts[0].start, parts[-1].end, sense, sense.tags, parts=tuple(parts)))
+        done = end
+    return merged + terms[done:]
+
+
+def meanings(term: Term) -> tuple[str, ...]:
+    return term.sense.calendar or ()
+
+
+def _stretches(terms: list[Term]) -> list[tuple[int, int]]:
+    found: list[tuple[int, int]] = []
+    for start, end in _runs(terms):
+        start, end = _trimmed(terms, start, end)
+        if start == end:
+            continue
+        follows = bool(found) and found[-1][1] == start - 1 and terms[start - 1].words == (",",)
+        if _names_a_time(terms, start, end):
+            found.append((found.pop()[0] if follows else start, end))
+        elif follows and _is_year(terms[start]):
+            found.append((found.pop()[0], end))
+    return found
+
+
+def _runs(terms: list[Term]) -> Iterator[tuple[int, int]]:
+    timely = [n for n, term in enumerate(terms) if _is_timely(terms, n, term)]
+    for _, run in groupby(enumerate(timely), key=lambda pair: pair[1] - pair[0]):
+        places = [place for _, place in run]
+        yield places[0], places[-1] + 1
+
+
+def _is_timely(terms: list[Term], at: int, term: Term) -> bool:
+    if term.sense.calendar is not None or term.ordinal:
+        return True
+    if term.number is None:
+        return term.words[0][0].isdigit() and (_is_numeric_date(term) or bool(CLOCK.fullmatch(term.words[0])))
+    before = _around(terms, at - 1)
+    after = _around(terms, at + 1)
+    if after in _COUNTED or _is_month(after) or _is_month(before) or before == "nth_month":
+        return True
+    if _is_year(term):
+        return at > 0 and (terms[at - 1].number is not None or terms[at - 1].words in {(",",), ("of",)})
+    if after == "or":
+        return at + 2 < len(terms) and terms[at + 2].number is not None and _around(terms, at + 3) in _COUNTED
+    is_hour = before in {"at", "by", "before", "oclock"} and term.number < 60
+    return (is_hour and not _is_noun(terms, at + 1)) or (after == "" and _is_month(_around(terms, at + 2)))
+
+
+def _trimmed(terms: list[Term], start: int, end: int) -> tuple[int, int]:
+    counts = any(UNITS.intersection(meanings(term)) for term in terms[start:end])
+    while start < end and _around(terms, start) in _NEVER_FIRST:
+        if counts and _around(terms, start) == "afterwards":  # 签约后三天内
+            break
+        start += 1
+    whole = end
+    while start < end and _is_loose_end(terms, end - 1):
+        end -= 1
+    if start < end < whole and _hangs_on_an_event(terms, start, end):
+        end += 1
+    return start, end
+
+
+def _is_loose_end(terms: list[Term], at: int) -> bool:
+    meaning = terms[at].sense.calendar
+    if meaning == ("next",) and (_around(terms, at - 1) == "after" or at + 1 == len(terms)):
+        return False
+    if meaning == ():
+        return terms[at].means("function", "determiner", "preposition")
+    return meaning is not None and len(meaning) == 1 and meaning[0] in _NEVER_LAST
+
+
+def _hangs_on_an_event(terms: list[Term], start: int, end: int) -> bool:
+    """As in "within two days of signing" and "the Friday before the launch"."""
+    if _around(terms, end) not in _RELATIVE_TO and terms[end].words != ("of",):
+        return False
+    if end + 1 < len(terms) and terms[end + 1].words in {("me",), ("us",)}:
+        return False
+    return _around(terms, end - 1) in UNITS or (end - start > 1 and terms[end - 2].words == ("the",))
+
+
+def _names_a_time(terms: list[Term], start: int, end: int) -> bool:
+    run = terms[start:end]
+    said = {meaning for term in run for meaning in meanings(term)}
+    if (
+        said & _DAYS
+        or any(meaning.startswith("weekday_") for meaning in said)
+        or any(map(_is_numeric_date, run))
+    ):
+        return True
+    counted = any(term.number is not None for term in run)
+    if any(map(_is_month, said)):
+        return len(run) > 1 and (counted or not run[-1].means("hedge") or not _is_noun(terms, end))
+    if said & UNITS:
+        return bool(said & (_PLACES_A_UNIT | _RELATIVE_TO))
+    if said & {"nth_day", "nth_month"}:
+        return counted or "end" in said
+    if "oclock" in said or any(CLOCK.fullmatch(term.words[0]) for term in run):
+        return bool(said & {"by", "at", "before", "until"}) and any(
+            term.sense.calendar is None for term in run
+        )
+    if "hour" in said:
+        return len(run[0].words) > 1
+    return len(run) > 1 and any(term.ordinal for term in run) and not _is_noun(terms, end)
+
+
+def _describes(terms: Sequence[Term], start: int, end: int) -> bool:
+    opening = terms[start]
+    if _around(terms, start) in {"by", "before", "in"} and opening.words != ("for",):
+        return False
+    if end < len(terms) and terms[end].means("possessive"):
+        return True
+    if opening.words in {("from",), ("of",)} or (start and terms[start - 1].words in {("把",), ("since",)}):
+        return True
+    determined = opening.words in {("the",), ("for",)} or (start > 0 and terms[start - 1].means("determiner"))
+    return determined and opening.words[0].isascii() and _is_noun(terms, end)
+
+
+def _around(terms: Sequence[Term], at: int) -> str | None:
+    """What the term at a place means to the calendar: "" for a word that only joins, None for no meaning."""
+    if not 0 <= at < len(terms) or terms[at].sense.calendar is None:
+        return None
+    return next(iter(meanings(terms[at])), "")
+
+
+def _is_noun(terms: Sequence[Term], at: int) -> bool:
+    return at < len(terms) and terms[at].names_something
+
+
+def _is_month(meaning: str | None) -> bool:
+    return meaning is not None and meaning.startswith("month_")
+
+
+def _is_year(term: Term) -> bool:
+    return term.number is not None and 1900 <= term.number <= 2199
+
+
+def _is_numeric_date(term: Term) -> bool:
+    return NUMERIC_DATE.fullmatch(term.words[0]) is not None and term.words[0] != "24/7"

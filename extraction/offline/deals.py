@@ -1,0 +1,34 @@
+"""Changes to the deal: a stated total, and a day for signing."""
+
+from collections.abc import Iterator
+
+from extraction.checks.findings.amount import amounts_in
+from extraction.checks.script import Clause, Script
+from extraction.offline.proposals import Proposal, proposal, quote, text_of
+
+_MAX_TRIED = 40
+
+
+def deal_updates(script: Script) -> list[Proposal]:
+    """The last said first, since that is the one that stands."""
+    if script.call.opportunity is None:
+        return []
+    return [update for clause in script for update in _updates(script, clause)][::-1][:_MAX_TRIED]
+
+
+def _updates(script: Script, clause: Clause) -> Iterator[Proposal]:
+    deal = script.call.opportunity
+    assert deal
+    for money in amounts_in(clause):
+        if money.value != deal.amount:
+            value = text_of(script, money.term.start, money.term.end)
+            reason = "A total was stated for the deal."
+            yield proposal(
+                "update_opportunity", reason, [quote(script, [clause])], field="amount", value=value
+            )
+    if clause.has("signing") and (day := clause.find("date")):
+        value = text_of(script, day.start, day.end)
+        reason = "A day was given for signing."
+        yield proposal(
+            "update_opportunity", reason, [quote(script, [clause])], field="close_date", value=value
+        )

@@ -1,0 +1,35 @@
+"""Tasks: promises, accepted offers and accepted requests."""
+
+from collections.abc import Iterator
+
+from extraction.checks.claims import Claim, claim_for
+from extraction.checks.commitments import commitment_in
+from extraction.checks.script import Script
+from extraction.offline.proposals import Proposal, proposal, quote, text_of
+from extraction.offline.titles import title_of
+
+
+def tasks(script: Script) -> Iterator[Proposal]:
+    for clause in script:
+        found = commitment_in(script, clause)
+        if found is None or found.kind == "suggestion":
+            continue
+        claim = claim_for(script, [clause], found.rest, found)
+        if (found.kind != "request" or claim.acceptance) and (title := title_of(claim)):
+            yield _task(claim, title)
+
+
+def _task(claim: Claim, title: str) -> Proposal:
+    script = claim.script
+    owner = script.people.speaking_as(claim.speaker)
+    evidence = [quote(script, claim.clauses)]
+    if claim.acceptance:
+        evidence.append(quote(script, claim.acceptance[:1]))
+    return proposal(
+        "create_task",
+        "A request was accepted." if claim.acceptance else "The speaker said that they would do this.",
+        evidence,
+        title=title,
+        owner=owner.name if owner else None,
+        due_phrase=next((text_of(script, time.start, time.end) for time in claim.deadlines), None),
+    )
