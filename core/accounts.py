@@ -4,30 +4,79 @@ import secrets
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.utils import timezone
 
 from core import audit
 from core.access import require
-from core.errors import Invalid
+from core.errors import Conflict, Invalid
 from core.models import ApiToken, Role, User
 from core.values import phrase
 
 
 @transaction.atomic
-def add_user(name: str, *, role: Role, email: str = "", actor: User | None) -> tuple[User, str]:
+def add_user(
+    name: str, *, role: Role, email: str = "", first_name: str = "", last_name: str = "", actor: User | None
+) -> tuple[User, str]:
     """The new user and their generated password."""
     if actor:
         require(actor, Role.ADMIN)
     password = secrets.token_urlsafe(12)
-    user = User(username=name, role=role, email=email)
+    user = User(username=name, role=role, email=email, first_name=first_name, last_name=last_name)
     user.set_password(password)
-    try:
-        user.full_clean()
-    except ValidationError as error:
-        raise Invalid(phrase("%(problem)s", problem=" ".join(error.messages))) from error
-    user.save()
+    _save(user)
     summary = phrase("Added the user %(name)s as %(role)s", name=name, role=role)
     audit.record("user.added", summary, actor=actor, subject=user)
     return user, password
+
+
+@transaction.atomic
+def change_user(user: User, *, actor: User, **changes: str) -> None:
+    """Change a user's role, name or address. What is not named keeps its value."""
+    user = _lock(user, actor, stays_admin=changes.get("role", Role.ADMIN) == Role.ADMIN)
+    changed = {name for name, value in changes.items() if getattr(user, name) != value}
+    if not changed:
+        return
+    for name in changed:
+        setattr(user, name, changes[name])
+    _save(user)
+    if "role" in changed:
+        summary = phrase("Changed the role of %(name)s to %(role)s", name=user.username, role=user.role)
+        audit.record("user.role_changed", summary, actor=actor, subject=user)
+    if changed - {"role"}:
+        summary = phrase("Changed the name or address of %(name)s", name=user.username)
+        audit.record("user.changed", summary, actor=actor, subject=user)
+
+
+@transaction.atomic
+def set_active(user: User, active: bool, *, actor: User) -> None:
+    """Deactivating ends a user's access and revokes their tokens. Their decisions keep their name."""
+    user = _lock(user, actor, stays_admin=active)
+    if user.is_active == active:
+        return
+    user.is_active = active
+    user.save(update_fields=["is_active"])
+    if active:
+        summary = phrase("Reactivated %(name)s", name=user.username)
+        audit.record("user.reactivated", summary, actor=actor, subject=user)
+        return
+    for token in user.tokens.filter(revoked_at=None):
+        revoke_token(token, actor=actor)
+    summary = phrase("Deactivated %(name)s", name=user.username)
+    audit.record("user.deactivated", summary, actor=actor, subject=user)
+
+
+@transaction.atomic
+def set_preferences(*, language: str, time_zone: str, wants_digest: bool, actor: User) -> None:
+    actor.language, actor.time_zone, actor.wants_digest = language, time_zone, wants_digest
+    actor.save(update_fields=["language", "time_zone", "wants_digest"])
+    audit.record("user.preferences_set", phrase("Changed their preferences"), actor=actor, subject=actor)
+
+
+@transaction.atomic
+def change_password(password: str, *, actor: User) -> None:
+    actor.set_password(password)
+    actor.save(update_fields=["password"])
+    audit.record("user.password_changed", phrase("Changed their password"), actor=actor, subject=actor)
 
 
 @transaction.atomic
@@ -51,3 +100,28 @@ def issue_token(user: User, name: str, *, actor: User | None) -> str:
     summary = phrase("Issued the token %(token)s to %(name)s", token=name, name=user.username)
     audit.record("token.issued", summary, actor=actor, subject=token)
     return secret
+
+
+@transaction.atomic
+def revoke_token(token: ApiToken, *, actor: User) -> None:
+    require(actor, Role.ADMIN)
+    if ApiToken.objects.filter(pk=token.pk, revoked_at=None).update(revoked_at=timezone.now()):
+        summary = phrase("Revoked the token %(token)s of %(name)s", token=token, name=token.user.username)
+        audit.record("token.revoked", summary, actor=actor, subject=token)
+
+
+def _lock(user: User, actor: User, *, stays_admin: bool) -> User:
+    """The user as they are now. All admins are locked, so that the last two cannot remove each other."""
+    require(actor, Role.ADMIN)
+    users = User.objects.select_for_update(no_key=True).order_by("pk")
+    if list(users.filter(role=Role.ADMIN, is_active=True)) == [user] and not stays_admin:
+        raise Conflict(phrase("%(name)s is the only admin. Make someone else an admin first.", name=user))
+    return users.get(pk=user.pk)
+
+
+def _save(user: User) -> None:
+    try:
+        user.full_clean()
+    except ValidationError as error:
+        raise Invalid(phrase("%(problem)s", problem=" ".join(error.messages))) from error
+    user.save()

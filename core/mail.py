@@ -1,19 +1,29 @@
+import hashlib
 from collections.abc import Sequence
-from uuid import uuid4
+from pathlib import Path
 
 from django.conf import settings
 from django.core.mail import EmailMessage
 from django.core.mail.backends.base import BaseEmailBackend
-from django.utils import timezone
 
 
 class EmlFileBackend(BaseEmailBackend):
     """Until SMTP is set up, each message becomes a file that any mail program opens."""
 
     def send_messages(self, email_messages: Sequence[EmailMessage]) -> int:
-        folder = settings.DATA_DIR / "mail"
-        folder.mkdir(exist_ok=True)
-        for message in email_messages:
-            name = f"{timezone.now():%Y%m%d-%H%M%S}-{uuid4().hex[:8]}.eml"
-            (folder / name).write_bytes(message.message().as_bytes())
+        for each in email_messages:
+            message = each.message()
+            path = eml_path(message["Message-ID"])
+            path.parent.mkdir(exist_ok=True)
+            path.write_bytes(message.as_bytes())
         return len(email_messages)
+
+
+def is_kept_in_files() -> bool:
+    return f"{__name__}.{EmlFileBackend.__name__}" == settings.EMAIL_BACKEND
+
+
+def eml_path(message_id: str) -> Path:
+    """Named by the id's own part, so that a repeat replaces its file and an erasure finds it."""
+    unique_part = message_id.partition("@")[0]
+    return settings.DATA_DIR / "mail" / f"{hashlib.sha256(unique_part.encode()).hexdigest()[:24]}.eml"

@@ -1,11 +1,23 @@
 from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import path
+from django.views.i18n import set_language
 
-from core.views import site
+from core.views import profile, site, tokens, users
 
 urlpatterns = [
     path("healthz", site.healthz),
     path("sign-in/", LoginView.as_view(template_name="core/sign_in.html"), name="sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("language/", set_language, name="set-language"),
     path("holds/<slug:kind>/release/", site.release_hold, name="release-hold"),
+    path("settings/", site.settings_home, name="settings"),
+    path("settings/profile/", profile.show, name="profile"),
+    path("settings/profile/password/", profile.change_password, name="change-password"),
+    path("settings/users/", users.index, name="users"),
+    path("settings/users/add/", users.add, name="add-user"),
+    path("settings/users/<int:pk>/", users.edit, name="user"),
+    path("settings/users/<int:pk>/active/", users.set_active, name="user-active"),
+    path("settings/users/<int:pk>/password/", users.reset_password, name="reset-password"),
+    path("settings/tokens/", tokens.index, name="tokens"),
+    path("settings/tokens/<int:pk>/revoke/", tokens.revoke, name="revoke-token"),
 ]

@@ -6,6 +6,8 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from core.text import storable
+
 
 class AppendOnly(models.Model):
     """The database refuses to update or delete these rows: see `core.triggers`."""
@@ -18,7 +20,7 @@ class AppendOnly(models.Model):
 
 class ErasableQuerySet(models.QuerySet["Erasable"]):
     def keep(self, scope: str, data: Any) -> "Erasable":
-        return self.create(scope=scope, data=data)
+        return self.create(scope=scope, data=storable(data))
 
     def erase(self, scope: str) -> int:
         return self.filter(scope=scope, data__isnull=False).update(data=None)

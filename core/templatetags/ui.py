@@ -17,10 +17,15 @@ def nav_link(context: template.Context, url_name: str, label: str, under: str = 
     return {"url": url, "label": label, "current": context["request"].path.startswith(under or url)}
 
 
+@register.simple_tag
+def current_holds() -> list[Hold]:
+    return list(Hold.objects.all())
+
+
 @register.inclusion_tag("core/job_notices.html", takes_context=True)
 def job_notices(context: template.Context) -> dict[str, Any]:
     return {
-        "holds": Hold.objects.all(),
+        "holds": context["holds"],
         "worker_alive": Heartbeat.is_alive("delivery"),
         "user": context["user"],
         "csrf_token": context.get("csrf_token"),
