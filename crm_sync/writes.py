@@ -4,13 +4,14 @@ A `*_id` is the CRM's own id, except `task_id`, which is a `Task` row.
 """
 
 from datetime import date, datetime
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import Field, TypeAdapter
 
 from core.values import Value
 
 DealField = Literal["stage", "amount", "close_date", "next_step"]
+DEAL_FIELDS: tuple[DealField, ...] = get_args(DealField)
 
 
 class Source(Value):
@@ -41,12 +42,18 @@ class TaskFields(Value):
     assignee_id: str | None = None
     due_date: date | None = None
 
+    def changes_from(self, earlier: "TaskFields") -> dict[str, Any]:
+        return {name: value for name, value in self if value != getattr(earlier, name)}
+
 
 class TaskEdit(Value):
     kind: Literal["task_edit"] = "task_edit"
     task_id: int
     expected: TaskFields
     fields: TaskFields
+    reminder_date: date | None = Field(
+        default=None, description="Replaces a cleared date, where one is demanded"
+    )
 
 
 class TaskCancel(Value):

@@ -1,14 +1,15 @@
 """What the CRM holds, as last synced. For the built-in CRM these rows are the CRM itself."""
 
 from datetime import datetime
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 from uuid import uuid4
 
 from django.conf import settings
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from crm_sync.writes import DealField
+from crm_sync.writes import DEAL_FIELDS, DealField
 
 R = TypeVar("R", bound="Record")
 
@@ -43,18 +44,29 @@ class Record(models.Model):
         return self.name
 
 
-class Owner(Record):
+class Person(Record):
+    email = models.EmailField(_("e-mail address"), blank=True, db_index=True)
+
+    class Meta(Record.Meta):
+        abstract = True
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.email = self.email.lower()
+        super().save(*args, **kwargs)
+
+
+class Owner(Person):
     """A person on the team, whom a task or a deal can belong to."""
 
-    email = models.EmailField(_("e-mail address"), blank=True, db_index=True)
     time_zone = models.CharField(_("time zone"), max_length=64, blank=True)
 
 
 class OwnerAlias(models.Model):
-    """An admin's answer for a seller whose address, or name, the CRM does not know."""
+    """A seller whose address, or name, the CRM does not know, and an admin's answer once there is one."""
 
     seller = models.CharField(max_length=255, unique=True, help_text="In lower case")
-    owner = models.ForeignKey(Owner, on_delete=models.CASCADE, related_name="aliases")
+    name = models.CharField(max_length=255, blank=True)
+    owner = models.ForeignKey(Owner, null=True, blank=True, on_delete=models.CASCADE, related_name="aliases")
 
     def __str__(self) -> str:
         return self.seller
@@ -64,8 +76,7 @@ class Company(Record):
     pass
 
 
-class Contact(Record):
-    email = models.EmailField(_("e-mail address"), blank=True, db_index=True)
+class Contact(Person):
     company = models.ForeignKey(
         Company, null=True, blank=True, on_delete=models.PROTECT, related_name="contacts"
     )
@@ -113,3 +124,12 @@ class Deal(Record):
 
     def changed_at(self, field: DealField) -> datetime | None:
         return datetime.fromisoformat(self.changes[field]) if field in self.changes else None
+
+    def values(self) -> dict[DealField, str | None]:
+        return {field: self.value_of(field) for field in DEAL_FIELDS}
+
+    def note_changes(self, before: dict[DealField, str | None]) -> list[DealField]:
+        """Stamp the fields that differ from `before`, and name them."""
+        changed = [field for field in DEAL_FIELDS if self.value_of(field) != before[field]]
+        self.changes |= dict.fromkeys(changed, timezone.now().isoformat())
+        return changed

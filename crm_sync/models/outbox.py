@@ -1,3 +1,5 @@
+from typing import Self
+
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -18,6 +20,17 @@ class DeliveryState(models.TextChoices):
     CANCELLED = "cancelled", _("Not sent")
 
 
+IN_FLIGHT = (DeliveryState.SENDING, DeliveryState.UNKNOWN)
+UNFINISHED = (DeliveryState.WAITING, *IN_FLIGHT)
+NOT_LANDED = (DeliveryState.WAITING, DeliveryState.FAILED, DeliveryState.CONFLICT)
+TROUBLED = (DeliveryState.FAILED, DeliveryState.UNKNOWN, DeliveryState.CONFLICT)
+
+
+class ListedTasks(models.Manager["Task"]):
+    def get_queryset(self) -> models.QuerySet["Task"]:
+        return super().get_queryset().filter(withdrawn=False)
+
+
 class Task(models.Model):
     """A task that Countersign generated, as last decided here or seen in the CRM."""
 
@@ -27,11 +40,11 @@ class Task(models.Model):
         CANCELLED = "cancelled", _("Cancelled")
 
     action_id = models.BigIntegerField(unique=True)
-    call_id = models.CharField(max_length=200, blank=True)
+    call_id = models.CharField(blank=True)
     crm = models.CharField(max_length=20, default=configured_crm)
     external_id = models.CharField(max_length=255, blank=True)
-    title = models.CharField(_("title"), max_length=255)
-    owner = models.CharField(max_length=200, blank=True, help_text="Who committed")
+    title = models.CharField(_("title"))
+    owner = models.CharField(blank=True, help_text="Who committed")
     assignee = models.ForeignKey(Owner, null=True, blank=True, on_delete=models.PROTECT, related_name="tasks")
     deal = models.ForeignKey(Deal, null=True, on_delete=models.PROTECT, related_name="tasks")
     due_date = models.DateField(_("due date"), null=True, blank=True)
@@ -41,8 +54,19 @@ class Task(models.Model):
     )
     automatic = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
+    reminder_date = models.DateField(null=True, editable=False, help_text="Stands in the CRM for no date")
+    confirmed = models.JSONField(
+        null=True, editable=False, help_text="The RemoteTask that the CRM last showed"
+    )
+    withdrawn = models.BooleanField(default=False, editable=False, help_text="Its creation was taken back")
+    erased = models.BooleanField(default=False, editable=False, help_text="No sync may bring its title back")
 
-    history = HistoricalRecords(excluded_fields=["title", "owner", "delivery"])
+    objects = ListedTasks()
+    with_withdrawn = models.Manager["Task"]()
+    history = HistoricalRecords(excluded_fields=["title", "owner", "delivery", "confirmed"])
+
+    class Meta:
+        indexes = [models.Index(fields=["crm", "external_id"])]
 
     def __str__(self) -> str:
         return f"Task {self.pk}"
@@ -50,6 +74,14 @@ class Task(models.Model):
     def fields(self) -> TaskFields:
         assignee_id = self.assignee.external_id if self.assignee else None
         return TaskFields(title=self.title, assignee_id=assignee_id, due_date=self.due_date)
+
+
+class DeliveryQuerySet(models.QuerySet["Delivery"]):
+    def needing_person(self) -> Self:
+        return self.filter(state__in=TROUBLED, settled_at__isnull=False)
+
+    def under_way(self) -> Self:
+        return self.filter(state__in=UNFINISHED, settled_at=None)
 
 
 class Delivery(models.Model):
@@ -64,13 +96,54 @@ class Delivery(models.Model):
     payload = models.ForeignKey(Erasable, on_delete=models.PROTECT, related_name="+")
     task = models.ForeignKey(Task, null=True, on_delete=models.SET_NULL, related_name="deliveries")
     state = models.CharField(max_length=20, choices=State, default=State.WAITING)
-    attempted_at = models.DateTimeField(null=True, help_text="From this moment it cannot be withdrawn")
+    attempted_at = models.DateTimeField(null=True, help_text="When its first request began")
     external_id = models.CharField(max_length=255, blank=True)
     error = models.JSONField(null=True, help_text="A Phrase")
     created_at = models.DateTimeField(default=timezone.now)
+    not_before = models.DateTimeField(default=timezone.now, help_text="The end of the time for an undo")
+    settled_at = models.DateTimeField(null=True, help_text="When the worker had nothing more to try")
+    crm = models.CharField(max_length=20, default=configured_crm, help_text="Whose ids the payload holds")
+    number = models.CharField(max_length=255, blank=True, help_text="A ticket's number, as people quote it")
+
+    doubted_at = models.DateTimeField(null=True, help_text="When a request last ended without an answer")
+    doubts = models.PositiveSmallIntegerField(default=0, help_text="How many did")
+    keyed = models.BooleanField(default=False, help_text="The receiver refuses a second copy")
+
+    deal = models.ForeignKey(Deal, null=True, on_delete=models.PROTECT, related_name="updates")
+    field = models.CharField(max_length=20, blank=True)
+    said_at = models.DateTimeField(null=True)
+    deal_was_closed = models.BooleanField(default=False)
+    side_values = models.JSONField(
+        default=dict, help_text="What the CRM changes along with the field, before"
+    )
+
+    objects = DeliveryQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["state", "id"])]
 
     def __str__(self) -> str:
         return self.key
+
+    @property
+    def scope(self) -> str:
+        return self.payload.scope
+
+    @property
+    def is_withdrawable(self) -> bool:
+        return self.state in NOT_LANDED
+
+    @property
+    def needs_person(self) -> bool:
+        """False for an unknown outcome that the worker is still looking up."""
+        return self.state in TROUBLED and self.settled_at is not None
+
+    def to_same_record(self) -> "DeliveryQuerySet":
+        """The other writes to this one's task or deal."""
+        others = Delivery.objects.exclude(pk=self.pk)
+        if self.task_id:
+            return others.filter(task=self.task_id)
+        return others.filter(deal=self.deal_id) if self.deal_id else others.none()
 
     @property
     def write(self) -> Write | None:

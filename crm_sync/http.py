@@ -1,0 +1,108 @@
+"""Requests to another system, with every failure sorted by what is known of its effect."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+import httpx2
+import tenacity
+
+from core.values import Phrase, phrase
+from crm_sync.errors import Missing, NotTaken, Refused, RemoteError, Throttled, Unanswered
+
+LONGEST_PATIENCE_SECONDS = 30
+LONGEST_RETRY_AFTER_SECONDS = 24 * 3600
+LONGEST_QUOTE = 1000
+
+_NEVER_SENT = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.PoolTimeout, httpx2.ProxyError)
+
+
+class Api:
+    """`explain` turns one system's 4xx answer into its error."""
+
+    def __init__(
+        self,
+        label: str,
+        explain: Callable[[httpx2.Response], RemoteError],
+        *,
+        patient: bool = False,
+        **client_options: Any,
+    ) -> None:
+        self.label = label
+        self._explain = explain
+        self._patient = patient
+        self._client = httpx2.Client(**client_options)
+        self._quiet_until = 0.0
+
+    def __call__(self, method: str, path: str, **options: Any) -> Any:
+        """The answer's JSON, or None where it has no body."""
+        retrying = tenacity.Retrying(
+            retry=tenacity.retry_if_exception(_soon_passes),
+            wait=_wait,
+            stop=tenacity.stop_after_attempt(6 if self._patient else 1),
+            reraise=True,
+        )
+        return retrying(self._request, method, path, **options)
+
+    def rate_limited(self, seconds: float) -> NotTaken:
+        """The error for a rate limit. Until it ends, no thread makes another request."""
+        self._quiet_until = time.monotonic() + seconds
+        return NotTaken(self._limit_reached(), seconds)
+
+    def refusal(self, response: httpx2.Response, words: object) -> Refused:
+        kind = Missing if response.status_code == 404 else Refused
+        reason = str(words or f"HTTP {response.status_code}")[:LONGEST_QUOTE]
+        return kind(phrase("%(system)s refused: %(reason)s", system=self.label, reason=reason))
+
+    def _request(self, method: str, path: str, **options: Any) -> Any:
+        if (left := self._quiet_until - time.monotonic()) > 0:
+            raise Throttled(self._limit_reached(), left)
+        try:
+            response = self._client.request(method, path, **options)
+        except _NEVER_SENT:
+            raise NotTaken(phrase("%(system)s cannot be reached.", system=self.label)) from None
+        except httpx2.RequestError:
+            raise Unanswered(phrase("%(system)s did not answer.", system=self.label)) from None
+        if response.is_server_error or response.status_code == 408:
+            status = response.status_code
+            raise Unanswered(
+                phrase("%(system)s failed with HTTP %(status)s.", system=self.label, status=status)
+            )
+        if not response.is_success:
+            raise self._explain(response)
+        try:
+            return response.json() if response.content else None
+        except ValueError:
+            reason = phrase("%(system)s answered with something other than JSON.", system=self.label)
+            raise Unanswered(reason) from None
+
+    def _limit_reached(self) -> Phrase:
+        return phrase("The rate limit of %(system)s has been reached.", system=self.label)
+
+
+def error_body(response: httpx2.Response) -> dict[str, Any]:
+    """An error's JSON object, or the first of a list of them. A gateway's error has none."""
+    try:
+        body = response.json()
+    except ValueError:
+        return {}
+    body = body[0] if body and isinstance(body, list) else body
+    return body if isinstance(body, dict) else {}
+
+
+def retry_after(response: httpx2.Response, default: float) -> float:
+    header = response.headers.get("Retry-After", "")
+    return min(float(header), LONGEST_RETRY_AFTER_SECONDS) if header.isdecimal() else default
+
+
+def _soon_passes(error: BaseException) -> bool:
+    if isinstance(error, NotTaken):
+        return error.after is not None and error.after <= LONGEST_PATIENCE_SECONDS
+    return isinstance(error, Unanswered)
+
+
+def _wait(state: tenacity.RetryCallState) -> float:
+    error = state.outcome.exception() if state.outcome else None
+    if isinstance(error, NotTaken):
+        return error.after or 0
+    return tenacity.wait_random_exponential(multiplier=0.25)(state)
