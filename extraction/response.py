@@ -22,7 +22,9 @@ def proposed_actions(response: object) -> list[object]:
     """The entries of `{"actions": [...]}`, from raw text or a parsed object, each still unchecked."""
     parsed = _parse(response) if isinstance(response, str) else response
     if not isinstance(parsed, dict) or parsed.keys() != {"actions"}:
-        raise InvalidResponse("invalid_contract", phrase('The response is not one object with only "actions".'))
+        raise InvalidResponse(
+            "invalid_contract", phrase('The response is not one object with only "actions".')
+        )
     actions = parsed["actions"]
     if not isinstance(actions, list) or not actions:
         raise InvalidResponse("invalid_contract", phrase("The response has no list of actions."))

@@ -70,6 +70,10 @@ class Claim:
         )
         return [time for time in self.times if sets_a_day or time.words[0] != "for"]
 
+    def has_its_verb(self, clause: Clause) -> bool:
+        verb = self.commitment.verb if self.commitment else None
+        return verb is not None and any(term.words == verb.words for term in clause.terms)
+
     def words(self, said: Term | Clause | Place) -> str:
         return self.script.text[said.start : said.end].replace("\n", " ")[:200]
 
@@ -82,7 +86,8 @@ class Claim:
         )
 
     def _restates(self, clause: Clause) -> bool:
-        return not clause.keys or bool(clause.keys & self.topic)
+        found = commitment_in(self.script, clause)
+        return not clause.keys or bool(clause.keys & self.topic) or bool(found and found.acts & self.acts)
 
     def _shared_times(self) -> list[Term]:
         """A day said once for several acts ("Tomorrow I'll…"), or given just after, when asked for."""

@@ -61,7 +61,7 @@ def agrees(answer: list[Clause]) -> bool:
         opening = [*clause.lead_in, *clause.body[:1]]
         if first(opening, "yes", "accepts", "thanks"):
             return True
-        if clause.body and not all(term.means("courtesy") for term in clause.body):
+        if not clause.is_bare or clause.has("negation", "unable", "hedge", "asks"):
             return False
     return False
 
@@ -123,11 +123,18 @@ def _kind(clause: Clause, at: int) -> Kind | None:
         return "request"
     if term.means("self"):
         frame = [term, *takewhile(lambda t: t.means(*_INSIDE_A_FRAME, "ongoing"), ahead)]
-        if first(frame, "will", "unable") or (first(frame, "ongoing") and clause.has("date")):
+        if first(frame, "will", "unable") or (
+            first(frame, "ongoing") and _is_planned(clause, at + len(frame))
+        ):
             return "promise"
     if term.means("will") and clause.body and term is clause.body[0] and not clause.is_question:
         return "promise"  # "Will send it today."
     return None
+
+
+def _is_planned(clause: Clause, at: int) -> bool:
+    """As "I'm sending it tomorrow" is."""
+    return clause.has("date") and any(term.sense.plain for term in clause.terms[at : at + 1])
 
 
 def _predicate(kind: Kind, clause: Clause, at: int, opening: Term) -> Commitment | None:

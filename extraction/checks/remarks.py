@@ -25,6 +25,7 @@ Where = Literal["own", "lead", "trail", "reply", "nearby", "later", "earlier"]
 _ON_TOPIC_TURNS = 3
 _NEARBY_TURNS = 10
 _NEARBY_CLAUSES = 30
+_DOUBTS: tuple[Tag, ...] = ("hedge", "caveat", "condition", "negation", "unable")
 _STRONG: tuple[Tag, ...] = ("withdrawal", "caveat", "handover", "change", "unable")
 
 
@@ -34,13 +35,14 @@ class Remark:
     where: Where
     names_it: bool = False  # the thing, or its day
     elsewhere: bool = False  # it takes up another subject that was raised since
+    drifted: bool = False  # the talk has said something else in between
 
     @property
     def points_at_it(self) -> bool:
         """Whether it names the thing, or names nothing else that it could be about."""
         if self.names_it or self.where == "own":
             return True
-        return not self.elsewhere and (not self.clause.keys or self.clause.has("pronoun"))
+        return not self.elsewhere and (self.clause.is_bare or self.clause.has("pronoun"))
 
 
 def remarks_on(claim: Claim) -> list[Remark]:
@@ -64,7 +66,7 @@ def _lead(claim: Claim) -> Iterator[Clause]:
 def _governing(claim: Claim, clause: Clause) -> Iterator[Clause]:
     """The clauses before one that could be its condition, its hedge or its "he said"."""
     follows_on = clause.has("sequel") and not clause.is_han
-    for earlier in islice(claim.script.before(clause), 5):
+    for earlier in islice(claim.script.before(clause), 3 if clause.is_han else 4):
         same_breath = earlier.sentence == clause.sentence or (
             not earlier.mark and earlier.speaker == clause.speaker
         )
@@ -98,7 +100,7 @@ def _following(claim: Claim) -> Iterator[Remark]:
     answer = answer_to(claim.script, last)
     reply = answer[0] if answer else None
     on_topic, raised, held = True, set[str](), set[str]()
-    sentence = last.sentence
+    sentence, asides = last.sentence, list[Clause]()
     for count, clause in enumerate(islice(claim.script.after(last), _NEARBY_CLAUSES)):
         if clause.turn > last.turn + _NEARBY_TURNS:
             return
@@ -116,7 +118,9 @@ def _following(claim: Claim) -> Iterator[Remark]:
         if not on_topic:
             held |= clause.keys
         where: Where = "nearby" if not on_topic else "trail" if clause.speaker == claim.speaker else "reply"
-        yield Remark(clause, where, names_it, elsewhere)
+        yield Remark(clause, where, names_it, elsewhere, drifted=_has_drifted(last, clause, asides))
+        if clause.keys - claim.topic and not clause.has(*_DOUBTS):
+            asides.append(clause)
 
 
 def _changes_subject(claim: Claim, clause: Clause) -> bool:
@@ -125,7 +129,7 @@ def _changes_subject(claim: Claim, clause: Clause) -> bool:
     if not clause.keys - claim.topic or clause.has("but"):
         return False
     if clause.is_question:
-        return not clause.has("condition", "date")
+        return not clause.body[0].means("condition") and not (clause.has("date") and clause.has("pronoun"))
     found = commitment_in(claim.script, clause)
     if (
         not found
@@ -222,3 +226,9 @@ def _clauses_with_its_words(claim: Claim) -> list[Clause]:
                 found.update(dict.fromkeys(claim.script.clauses(at, at + 1)))
             at = folded.find(needle, at + len(needle))
     return sorted(found, key=lambda clause: clause.start)
+
+
+def _has_drifted(last: Clause, clause: Clause, asides: list[Clause]) -> bool:
+    if clause.is_han:
+        return len(asides) > 1
+    return len(asides) > 3 or any(last.sentence < aside.sentence < clause.sentence for aside in asides)

@@ -14,7 +14,7 @@ from extraction.checks.people import People
 from extraction.checks.spelling import HAN, fold, is_han
 from extraction.checks.terms import Term, first, read_terms
 from extraction.checks.times import with_times
-from extraction.checks.topics import keys
+from extraction.checks.topics import is_topical, keys
 from extraction.verdicts import Span
 
 Joint = Literal["turn", "stop", "comma", "none"]
@@ -75,6 +75,11 @@ class Clause:
     @property
     def lead_in(self) -> list[Term]:
         return self.terms[: len(self.terms) - len(self.body)]
+
+    @cached_property
+    def is_bare(self) -> bool:
+        """Whether it names no thing, so that it can only be about something already named."""
+        return not any(map(is_topical, self.body))
 
     @property
     def is_question(self) -> bool:
@@ -184,7 +189,7 @@ def _clauses(terms: list[Term], joint: Joint) -> Iterator[Clause]:
                 yield Clause(held, joint)
                 held, joint, begun = [], "comma", False
             continue
-        if begun and _begins_clause(held[-1], term, terms[at + 1 : at + 3]):
+        if begun and _begins_clause(held, term, terms[at + 1 : at + 3]):
             cut = len(held)
             while cut > 1 and held[cut - 1].means(*_CARRIED) and not held[cut - 1].means("preposition"):
                 cut -= 1
@@ -200,13 +205,13 @@ _CARRIED: tuple[Tag, ...] = ("opener", "and", "sequel")
 _STARTS_PREDICATE: tuple[Tag, ...] = ("date", "adverb", "object_first", "verb", "hedge", "negation", "idle")
 
 
-def _begins_clause(previous: Term, term: Term, ahead: list[Term]) -> bool:
+def _begins_clause(held: list[Term], term: Term, ahead: list[Term]) -> bool:
+    previous = held[-1]
     if not term.tags or (previous.means("adverb", "will") and term.means("self")):
         return False
     if is_han(term.words[0]):
         if term.means("subject"):
-            is_object = previous.means("verb", "preposition", "object_first", "request")
-            return not is_object and first(ahead[:1], *_STARTS_PREDICATE) is not None
+            return _ends_a_statement(held) and first(ahead[:1], *_STARTS_PREDICATE) is not None
         return term.means("so", "but", "shift") or (term.means("and") and not previous.means("subject"))
     if term.means("and"):
         is_verb = (
@@ -216,3 +221,16 @@ def _begins_clause(previous: Term, term: Term, ahead: list[Term]) -> bool:
     if term.means("request"):
         return len(term.words) > 1
     return term.means("subject", "offer", "delivery", "so", "but", "condition", "describes", "shift", "asks")
+
+
+def _ends_a_statement(held: list[Term]) -> bool:
+    """Whether what stands before 我 is a clause of its own, and not the topic of 报价单我明天发."""
+    previous = held[-1]
+    if previous.means("preposition", "object_first", "request") or "send" in previous.sense.acts:
+        return previous.means("to_you") and len(held) > 2
+    closed = previous.means("completes", "opener", "yes", "condition", "speech", "courtesy")
+    return (
+        closed
+        or len(held) > 14
+        or first(held, "subject", "auxiliary", "negation", "unable", "hedge") is not None
+    )

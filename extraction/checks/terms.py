@@ -21,6 +21,8 @@ _CONTENT: frozenset[Tag] = frozenset({
     "verb", "idle", "plain", "number", "period", "total", "other_money", "signing", "contract", "other_paper",
     "moves", "closing", "honorific", "anonymous", "party", "letter", "software", "unheard", "rate",
 })  # fmt: skip
+_BEFORE_A_CONDITION: tuple[Tag, ...] = ("comma", "opener", "but", "and", "so", "yes", "subject", "adverb")
+_DOUBTS: frozenset[Tag] = frozenset({"hedge", "caveat", "condition", "unable"})
 _UNKNOWN = Sense()
 _MARKS = {
     "date": _UNKNOWN,
@@ -79,6 +81,9 @@ def read_terms(folded: str, start: int, end: int, names: Collection[tuple[str, .
         )
         if number:
             term.number, term.ordinal = number.value, number.ordinal
+        if "opens_condition" in term.tags:
+            opens = not terms or terms[-1].means(*_BEFORE_A_CONDITION)
+            term.tags = frozenset({"condition"} if opens else ())
         terms.append(term)
         at += length
     return terms
@@ -87,8 +92,10 @@ def read_terms(folded: str, start: int, end: int, names: Collection[tuple[str, .
 def _read_at(
     words: list[str], at: int, names: Collection[tuple[str, ...]]
 ) -> tuple[int, Sense, Number | None]:
-    length, sense = _longest_phrase(words, at)
     word, known = words[at], lexicon()
+    length, sense = _longest_phrase(words, at, len(words))
+    if length > 1 and _swallows(words, at, length, sense):
+        length, sense = _longest_phrase(words, at, at + length - 1)
     if word[0].isdigit() or word in known.numbers or word in known.ordinals or word in known.number_parts:
         number = read_number(words, at)
         if number and (number.length > length or sense is _UNKNOWN):
@@ -98,14 +105,14 @@ def _read_at(
     for size in (4, 3, 2, 1) if is_han(word) else (1,):
         if (size > length or sense is _UNKNOWN) and tuple(words[at : at + size]) in names:
             return min(size, len(words) - at), _NAME, None
-    if sense is _UNKNOWN and word.endswith("ing"):
+    if length == 1 and word.endswith("ing") and sense.tags <= {"letter"}:
         sense = known.verb_stems.get(stem(word), sense)
     return length, sense, None
 
 
-def _longest_phrase(words: list[str], start: int) -> tuple[int, Sense]:
+def _longest_phrase(words: list[str], start: int, limit: int) -> tuple[int, Sense]:
     found, entries = (1, _UNKNOWN), lexicon().phrases
-    for at in range(start, len(words)):
+    for at in range(start, limit):
         entry = entries.get(words[at])
         if entry is None:
             break
@@ -148,3 +155,14 @@ def _without_fillers(tokens: list[_Token]) -> list[_Token]:
             kept.append(token)
         after_filler = False
     return kept
+
+
+def _swallows(words: list[str], at: int, length: int, sense: Sense) -> bool:
+    """Whether a phrase takes the first word of one that matters more: "will do" from "do my best"."""
+    size, following = _longest_phrase(words, at + length - 1, len(words))
+    if size == 1:
+        return False
+    if is_han(words[at]):  # 26日前提交 holds no 前提, and 好的话 does hold 的话
+        splits_a_verb = length == 2 and "verb" in following.tags and words[at] in "前后"
+        return splits_a_verb or words[at + length - 1 : at + length + 1] == ["的", "话"]
+    return bool(following.tags & _DOUBTS) and not sense.tags & (_DOUBTS | {"courtesy"})

@@ -23,7 +23,7 @@ def _is_over(claim: Claim, remark: Remark) -> bool:
         case "own":
             return said.has("done", "past") or _ends_as_done(said)
         case "lead":
-            return said.has("past") and not said.keys - claim.topic
+            return said.has("past") and (said.is_bare or (remark.names_it and not said.keys - claim.topic))
         case "trail" | "reply":
             return said.has("done") and remark.points_at_it
         case "later":

@@ -120,7 +120,7 @@ def _context(claim: Claim, said: Clause) -> list[Clause]:
     asked = [clause for clause in earlier if clause.speaker != said.speaker and clause.turn >= said.turn - 1][
         :2
     ]
-    if said.has("contract") and said.has("total"):
+    if said.has("total") and (said.has("contract") or any(t.words[:2] == ("合", "同") for t in said.terms)):
         return [said, *own[:1]]
     return [said, *own, *asked]
 

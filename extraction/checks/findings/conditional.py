@@ -20,16 +20,20 @@ def check(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
 
 def _binds(claim: Claim, remark: Remark) -> bool:
     said = remark.clause
-    match remark.where:
-        case "own" | "lead" | "earlier":
-            return True
-        case "trail":
-            return said.sentence == claim.clauses[-1].sentence or not _has_its_own_outcome(claim, said)
-        case "reply":
-            return remark.names_it or not _has_its_own_outcome(claim, said)
-        case "later":
-            return remark.names_it or not _has_its_own_outcome(claim, said) or said.place > 0
-    return False
+    if remark.where in {"own", "lead", "earlier"}:
+        return True
+    if remark.where == "nearby" or (not remark.names_it and _holds_its_outcome(claim, said)):
+        return False
+    if (
+        remark.names_it
+        or said.has("but")
+        or said.sentence == claim.clauses[-1].sentence
+        and not remark.drifted
+    ):
+        return True
+    if remark.drifted and said.joint == "none" and next(claim.script.before(said)).keys - claim.topic:
+        return False  # it belongs to the words just before it
+    return not _has_its_own_outcome(claim, said)
 
 
 def _has_its_own_outcome(claim: Claim, condition: Clause) -> bool:
@@ -62,3 +66,14 @@ def _is_unmarked_condition(claim: Claim, remark: Remark) -> bool:
         return said.terms[-1].means("completes") and own.has("sequel") and not said.has("self", "courtesy")
     addressed = said.body[0].means("to_you", "verb", "request") and not said.body[0].means("auxiliary")
     return addressed and own.terms[0].means("and", "sequel")
+
+
+def _holds_its_outcome(claim: Claim, clause: Clause) -> bool:
+    """As 护理部看了就明白 does, and 款到了就发 does not."""
+    cue = clause.find("condition")
+    assert cue
+    outcome = clause.terms[clause.terms.index(cue) + 1 :]
+    is_ours = any(term.sense.acts & claim.acts for term in outcome) or all(
+        term.words[0] in "行可成好" for term in outcome
+    )
+    return cue.words[-1] in {"就", "再"} and not is_ours

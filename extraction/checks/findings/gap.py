@@ -24,7 +24,7 @@ def check(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
             )
     ending = last.terms[-1]
     if _ends_turn(claim) and (
-        ending.means("and", "but") or ending.words in {("the",), ("by",), ("to",), ("a",)}
+        ending.means("but") or ending.words in {("the",), ("by",), ("to",), ("a",), ("and",)}
     ):
         yield claim.finding(
             "gap", phrase("The sentence is cut off: “%(words)s”", words=claim.words(last)), last

@@ -27,11 +27,15 @@ def check_meant(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
         yield claim.finding("no_commitment", message, staged)
     for remark in remarks:
         said = remark.clause
-        if said.has("habit") and (
-            remark.where in {"own", "lead"} or (remark.where == "trail" and remark.points_at_it)
-        ):
+        if said.has("habit") and (_is_about_it(remark)):
             message = phrase("This describes what usually happens: “%(words)s”", words=claim.words(said))
             yield claim.finding("no_commitment", message, said)
+
+
+def _is_about_it(remark: Remark) -> bool:
+    if remark.where == "lead":
+        return remark.points_at_it or not remark.clause.is_han or remark.clause.has("self", "party")
+    return remark.where in {"own", "trail"} and remark.points_at_it
 
 
 def _why_not(claim: Claim, commitment: Commitment) -> Phrase | None:
@@ -77,7 +81,9 @@ def _pretence(claim: Claim, remarks: list[Remark]) -> Clause | None:
         close = remark.where in {"own", "lead"} or (
             remark.where == "trail" and remark.clause.turn <= own.turn + 2
         )
-        if close and remark.clause.has("pretence", "pretence_ends"):
+        if close and (
+            remark.clause.has("pretence") or (remark.where == "trail" and remark.clause.has("pretence_ends"))
+        ):
             return remark.clause
     for clause in islice(claim.script.before(own), 16):
         if clause.has("pretence_ends") or clause.turn < own.turn - 5:

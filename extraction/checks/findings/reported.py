@@ -25,5 +25,11 @@ def _attributes(claim: Claim, remark: Remark) -> bool:
         case "lead":
             return said.has("speech", "quote")
         case "trail":
-            return said.has("speech") and said.turn == claim.clauses[-1].turn and not said.has("so")
+            return (
+                said.has("speech")
+                and said.turn == claim.clauses[-1].turn
+                and not said.has("so")
+                and remark.points_at_it
+                and said.terms[-1].means("speech", "pronoun", "to_me", "function", "opener")
+            )
     return False

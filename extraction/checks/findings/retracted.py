@@ -7,7 +7,7 @@ from extraction.checks.claims import Claim
 from extraction.checks.commitments import commitment_in
 from extraction.checks.deadlines import resolve
 from extraction.checks.remarks import Remark
-from extraction.checks.terms import first
+from extraction.checks.terms import Term, first
 from extraction.checks.topics import acts
 from extraction.verdicts import Finding
 
@@ -50,7 +50,7 @@ def _refuses(claim: Claim, remark: Remark) -> bool:
         return remark.names_it or (said.has("unable") and remark.points_at_it)
     if not first(said.body, "negation", "unable"):  # a bare "no"
         return remark.where == "reply" and not said.has("yes") and not _goes_on_kindly(claim, remark)
-    repeats_the_act = bool(acts(said.terms) & claim.acts & {"send"})
+    repeats_the_act = bool(acts(said.terms) & claim.acts & {"send"}) or claim.has_its_verb(said)
     return remark.points_at_it or repeats_the_act or said.has("unable", "but")
 
 
@@ -62,7 +62,11 @@ def _goes_on_kindly(claim: Claim, remark: Remark) -> bool:
 
 def _moves_the_day(claim: Claim, remark: Remark) -> bool:
     said, started_at = remark.clause, claim.script.call.started_at
-    times = [term for term in said.terms if term.means("date") and term not in claim.times]
+    times = [
+        term
+        for term in said.terms
+        if term.means("date") and term not in claim.times and not _is_an_hour(term)
+    ]
     if not times or remark.elsewhere or (claim.commitment is None and not claim.times):
         return False
     promised = {resolve(time, started_at) for time in claim.times}
@@ -97,11 +101,20 @@ def _hands_over(claim: Claim, remark: Remark) -> bool:
         named = people.named(" ".join(found.opening.words)) if found.opening.means("name") else []
         return people.speaking_as(claim.speaker) not in named if named else said.speaker == claim.speaker
     speaker, owner = people.speaking_as(said.speaker), people.speaking_as(claim.speaker)
-    passes_it_on = (
-        speaker
-        and owner
-        and speaker.side != owner.side
-        and not said.has("to_you")
-        and "handle" not in found.acts
+    if (
+        speaker and owner and (speaker.side != owner.side or speaker.side is None)
+    ):  # "I'll forward it to finance" takes nothing over
+        return (
+            "handle" in found.acts
+            or said.has("alone")
+            or (claim.has_its_verb(said) and bool(said.keys & claim.topic or speaker.side is None))
+        )
+    return said.speaker != claim.speaker
+
+
+def _is_an_hour(time: Term) -> bool:
+    """ "The afternoon is best" keeps the day."""
+    said = {meaning for part in time.parts for meaning in part.sense.calendar or ()}
+    return said <= {"hour", "hour_today", "oclock", "zone", "at", "by", "before", "until"} and bool(
+        said & {"hour", "hour_today", "oclock"}
     )
-    return said.speaker != claim.speaker and not (passes_it_on and not said.keys & claim.topic)

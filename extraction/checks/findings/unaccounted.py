@@ -1,7 +1,7 @@
 """Words around a commitment that the checks cannot place. They may be a hedge that no list holds."""
 
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from core.values import phrase
 from extraction.checks.claims import Claim
@@ -10,7 +10,7 @@ from extraction.checks.remarks import Remark
 from extraction.checks.script import Clause
 from extraction.checks.spelling import is_han
 from extraction.checks.terms import Term
-from extraction.checks.topics import keys
+from extraction.checks.topics import acts, keys
 from extraction.verdicts import Finding
 
 
@@ -43,20 +43,18 @@ def _is_foreign(clause: Clause) -> bool:
 
 
 def _in_the_clause(claim: Claim) -> Iterator[Term]:
-    """Unknown words before the frame, or straight after the deadline."""
-    assert claim.commitment
-    head = claim.commitment.head
-    if head.is_han:
+    """Unknown words before the frame or straight after the deadline, and a verb that only leads up to the act."""
+    found = claim.commitment
+    assert found
+    if found.head.is_han:
         return
-    before = (
-        takewhile(lambda term: term is not claim.commitment.opening, head.body)
-        if claim.commitment.verb
-        else []
-    )
-    after = [term for time, term in zip(claim.terms, claim.terms[1:], strict=False) if time.means("date")]
-    for term in (*before, *after):
-        if not term.tags and not keys([term]) & claim.topic and term in head.terms:
-            yield term
+    before = takewhile(lambda term: term is not found.opening, found.head.body) if found.verb else []
+    after = [term for time, term in pairwise(found.clause.terms) if time.means("date")]
+    yield from (term for term in (*before, *after) if not term.tags and not keys([term]) & claim.topic)
+    asked = acts(claim.wording[:1])
+    if found.verb and not found.acts & asked and not keys([found.verb]) & claim.topic:
+        if any(to.words == ("to",) and verb.sense.acts & asked for to, verb in pairwise(found.rest)):
+            yield found.verb
 
 
 def _in_the_sentence(claim: Claim, remarks: list[Remark]) -> Iterator[Clause]:
@@ -86,7 +84,7 @@ def _is_a_loose_phrase(claim: Claim, clause: Clause) -> bool:
 
 
 def _in_the_reply(claim: Claim, remarks: list[Remark]) -> Iterator[Clause]:
-    """A reply agrees, asks or talks of something else. An acceptance says yes and adds nothing unknown."""
+    """A reply agrees, asks or changes the subject. An acceptance says yes and adds nothing unknown."""
     on_topic = {remark.clause for remark in remarks if remark.where in {"trail", "reply"}}
     if claim.acceptance:
         for said in claim.acceptance[:4]:
@@ -96,9 +94,10 @@ def _in_the_reply(claim: Claim, remarks: list[Remark]) -> Iterator[Clause]:
                 yield said
         return
     answer = [said for said in answer_to(claim.script, claim.clauses[-1])[:4] if said in on_topic]
-    for said in answer:
-        if said.has("but") or (not agrees(answer) and said.has("negation", "hedge") and not said.is_question):
-            yield said
+    yield from (said for said in answer if said.has("but"))
+    opening = next((said for said in answer if said.body), None)
+    if opening and not agrees(answer) and not _is_harmless(claim, opening):
+        yield opening
 
 
 def _promises_less(claim: Claim, clause: Clause) -> bool:
@@ -107,3 +106,9 @@ def _promises_less(claim: Claim, clause: Clause) -> bool:
     if not found or found.kind == "request":
         return False
     return bool(found.acts) and found.acts <= {"contact", "review"} and not found.acts & claim.acts
+
+
+def _is_harmless(claim: Claim, reply: Clause) -> bool:
+    if reply.is_question or reply.has("yes", "thanks", "courtesy") or commitment_in(claim.script, reply):
+        return True
+    return not reply.has("negation", "hedge") and (reply.is_bare or bool(reply.keys & claim.topic))

@@ -27,7 +27,7 @@ Tag = Literal[
     "self", "will", "offer", "request", "to_you", "to_me", "delivery", "arrives", "ongoing", "suggestion",
     "next_step", "verb", "idle", "in_call", "yes", "accepts", "thanks", "backchannel", "courtesy",
     # What casts doubt
-    "hedge", "caveat", "condition", "negation", "no", "unable", "withdrawal", "change", "handover",
+    "hedge", "caveat", "condition", "opens_condition", "alone", "negation", "no", "unable", "withdrawal", "change", "handover",
     "objection", "earlier", "past", "done", "speech", "pretence", "role_play", "pretence_ends", "habit", "gap",
     "unheard", "software", "dictation",
     # Deals

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from extraction.checks import CHECKS_VERSION
+from extraction.checks import CHECKS_VERSION, verify
 from extraction.pipeline import Extraction, Pipeline
 from extraction.prompts import UnknownPrompt, answer_schema, instructions, prompt_names
 from extraction.providers import Completion, ModelHalted, ModelSettings, ModelUnavailable
@@ -267,3 +267,15 @@ def test_a_prompt_spells_out_the_contract_for_servers_that_hide_the_schema(name)
     actions = answer_schema()["properties"]["actions"]["items"]["anyOf"]
     for shape, action in zip(shapes, actions, strict=True):
         assert re.findall(r'"(\w+)":', shape) == list(action["properties"])
+
+
+@pytest.mark.parametrize("name", prompt_names())
+def test_a_prompts_examples_keep_the_contract_and_are_refused_for_any_other_call(name):
+    examples = [line for line in instructions(name).splitlines() if line.startswith('{"actions"')]
+    actions = [action for example in examples for action in verify(SHORT, example).actions]
+    assert len(actions) >= len(examples) > 0
+    for action in actions:
+        assert (action.verdict, [finding.code for finding in action.findings]) == (
+            "refused",
+            ["quote_not_found"],
+        )

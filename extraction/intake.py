@@ -1,0 +1,110 @@
+"""The one way in for a call, from a page, a command, a source or the API."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Literal
+
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from core import audit, jobs
+from core.errors import Conflict
+from core.models import Erasable, Job, User
+from core.values import phrase
+from crm_sync import directory
+from extraction import linking
+from extraction.call import Call
+from extraction.models import ExtractionOptions, Revision, Transcript
+from extraction.readers import admit
+from extraction.speakers import speakers_of
+
+PROCESS_CALL = "process_call"
+
+
+@dataclass(frozen=True)
+class Receipt:
+    transcript: Transcript
+    outcome: Literal["new", "revised", "known"]
+
+
+def submit(call: Call, *, actor: User | None, backlog: bool = False) -> Receipt:
+    """Store a call and queue it. A start with no offset is in the current time zone."""
+    original = admit(call)
+    if original.started_at and timezone.is_naive(original.started_at):
+        original = original.model_copy(update={"started_at": timezone.make_aware(original.started_at)})
+    redacted = ExtractionOptions.load().redactor().call(original)
+    try:
+        return _store(original, redacted, actor, backlog)
+    except IntegrityError:  # The same call, or its deal, arrived twice at once; the other is now stored.
+        return _store(original, redacted, actor, backlog)
+
+
+def queue(transcript: Transcript) -> None:
+    transcript.status, transcript.error = Transcript.Status.QUEUED, None
+    transcript.save()
+    priority = Job.Priority.BACKLOG if transcript.backlog else Job.Priority.LIVE
+    jobs.enqueue(PROCESS_CALL, transcript.pk, priority=priority)
+
+
+@transaction.atomic
+def _store(original: Call, redacted: Call, actor: User | None, backlog: bool) -> Receipt:
+    fingerprint = _fingerprint(original)
+    same_words = Transcript.objects.filter(revisions__fingerprint=fingerprint)
+    calls = Transcript.objects.select_for_update(of=["self"])
+    known = (calls.filter(key=original.id) if original.id else calls.filter(pk__in=same_words)).first()
+    erased = same_words.filter(erased_at__isnull=False, may_return=False).exists()
+    if erased or (known and known.erased_at and not known.may_return):
+        raise Conflict(phrase("This call was erased. An admin can allow it back, on the erased call's page."))
+    if known and not known.erased_at and same_words.filter(pk=known.pk).exists():
+        return Receipt(known, "known")
+
+    transcript = known or Transcript.objects.create(key=original.id or fingerprint[:16], backlog=backlog)
+    transcript.erased_at, transcript.may_return = None, False
+    transcript.revision = _add_revision(transcript, original, redacted, fingerprint)
+    _describe(transcript, redacted)
+    queue(transcript)
+    summary = (
+        phrase("Added revision %(number)s of the call", number=transcript.revision.number)
+        if known
+        else phrase("Added the call")
+    )
+    audit.record("call.added", summary, actor=actor, subject=transcript, scope=transcript.scope)
+    return Receipt(transcript, "revised" if known else "new")
+
+
+def _fingerprint(call: Call) -> str:
+    """Of who said what, so that another export of the same call, cut into other cues, is the same call."""
+    speeches = [
+        [speaker, "".join(word for turn in turns for word in turn.text.split())]
+        for speaker, turns in groupby(call.turns, key=lambda turn: turn.speaker)
+    ]
+    return hashlib.sha256(json.dumps(speeches).encode()).hexdigest()
+
+
+def _add_revision(transcript: Transcript, original: Call, redacted: Call, fingerprint: str) -> Revision:
+    def keep(call: Call) -> Erasable:
+        return Erasable.objects.keep(transcript.scope, [turn.model_dump() for turn in call.turns])
+
+    text = keep(redacted)
+    return transcript.revisions.create(
+        number=transcript.revision.number + 1 if transcript.revision else 1,
+        fingerprint=fingerprint,
+        text=text,
+        original=text if original.turns == redacted.turns else keep(original),
+    )
+
+
+def _describe(transcript: Transcript, call: Call) -> None:
+    """Take what this revision says about the call, and keep what was known where it is silent."""
+    transcript.title = call.title or transcript.title
+    transcript.local_start = call.started_at or transcript.local_start
+    before = {speaker.label: speaker for speaker in transcript.speakers}
+    given = {s.label: s if s.side or s.email else before.get(s.label, s) for s in speakers_of(call)}
+    transcript.speakers = speakers_of(call) if not before else list((before | given).values())
+    for speaker in transcript.speakers:
+        if speaker.side == "seller":
+            directory.adopt_seller(speaker.name, speaker.email)
+    if (call.opportunity or not transcript.linked) and (deal := linking.deal_of(call)):
+        transcript.deal, transcript.linked = deal, True
