@@ -1,0 +1,1 @@
+"""The workflow that turns a call into actions."""

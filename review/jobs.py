@@ -1,0 +1,12 @@
+from datetime import timedelta
+
+from core import jobs
+from extraction.intake import PROCESS_CALL
+from review.calls import erasure, processing
+
+jobs.job(PROCESS_CALL, queue="extraction", on_dead=processing.give_up)(processing.process)
+
+
+@jobs.job("erase_expired_calls", queue="background", every=timedelta(hours=1))
+def erase_expired_calls(lease: jobs.Lease) -> None:
+    erasure.erase_expired()

@@ -1,0 +1,1 @@
+"""The types of action. A workflow registers its own with `review.kinds.base.register`."""

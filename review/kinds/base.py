@@ -1,0 +1,70 @@
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+
+from django_stubs_ext import StrOrPromise
+from pydantic import ConfigDict
+
+from core.models import User
+from core.values import Value
+from crm_sync.writes import Write
+from review.rule import Reason
+
+if TYPE_CHECKING:
+    from review.models import CandidateAction
+
+Fields = dict[str, Any]
+
+
+class Payload(Value):
+    """An action's fields, as they must be before it can be approved."""
+
+    model_config = ConfigDict(str_strip_whitespace=True, coerce_numbers_to_str=True)
+
+
+P = TypeVar("P", bound=Payload)
+
+
+class ActionKind(ABC, Generic[P]):
+    """All that review needs to know about one type of action."""
+
+    name: ClassVar[str]
+    label: ClassVar[StrOrPromise]
+    payload: type[P]
+    editable: ClassVar[tuple[str, ...]] = ()
+    modes: ClassVar[tuple[str, ...]] = ("off", "review", "auto")
+    from_pipeline: ClassVar[bool] = False
+    """Whether it comes with a confidence and a pipeline version, which policy then weighs."""
+
+    @abstractmethod
+    def summary(self, fields: Fields) -> str:
+        """One line for a list."""
+
+    @abstractmethod
+    def write(self, action: "CandidateAction", payload: P) -> Write | None:
+        """What approving sends, or None if it sends nothing."""
+
+    def amend(self, action: "CandidateAction", fields: Fields, edits: Fields, actor: User | None) -> Fields:
+        """The fields with a person's edits and all that follows from them. Raises if they are not allowed."""
+        return fields | edits
+
+    def rebind(self, action: "CandidateAction", fields: Fields) -> Fields:
+        """The fields, with what they take from the CRM as it is now."""
+        return fields
+
+    def cautions(self, action: "CandidateAction", fields: Fields) -> list[Reason]:
+        """What a person should know first, as of now. Any of these rules out automatic approval."""
+        return []
+
+    def check_undo(self, action: "CandidateAction") -> None:
+        """Raises if something outside review has already acted on the decision."""
+        return
+
+
+ACTION_KINDS: dict[str, ActionKind[Any]] = {}
+
+K = TypeVar("K", bound=type[ActionKind[Any]])
+
+
+def register(kind: K) -> K:
+    ACTION_KINDS[kind.name] = kind()
+    return kind

@@ -1,0 +1,74 @@
+"""What the actions of a call have in common."""
+
+from abc import abstractmethod
+from datetime import timedelta
+from typing import Any
+
+from django.utils import timezone
+
+from core.errors import Invalid
+from core.links import absolute
+from core.values import phrase
+from crm_sync.models import Deal
+from crm_sync.writes import Source
+from extraction.call import Call
+from extraction.models import Transcript
+from extraction.verdicts import CheckedAction
+from review.kinds.base import ActionKind, Fields, P
+from review.models import CandidateAction, ReviewOptions
+from review.rule import Reason, reason
+
+
+class CallActionKind(ActionKind[P]):
+    from_pipeline = True
+
+    @abstractmethod
+    def resolve(self, transcript: Transcript, entry: dict[str, Any], checked: CheckedAction) -> Fields:
+        """The fields that a reviewer sees. `entry` is the model's, and may break the contract."""
+
+    @abstractmethod
+    def draft(self, call: Call, words: str, speaker: str | None) -> dict[str, Any]:
+        """This type's part of the contract, to start from when a person adds an action at these words."""
+
+    def cautions(self, action: CandidateAction, fields: Fields) -> list[Reason]:
+        transcript, found = call_of(action), []
+        if not transcript.linked:
+            found.append(reason("unlinked", phrase("Nobody has said yet which deal this call belongs to.")))
+        if transcript.started_at is None:
+            return [*found, reason("undated", phrase("The call has no date."))]
+        age = timezone.now() - transcript.started_at
+        if age > timedelta(days=ReviewOptions.load().stale_days):
+            found.append(reason("stale", phrase("The call is %(days)s days old.", days=age.days)))
+        return found
+
+
+def call_of(action: CandidateAction) -> Transcript:
+    assert action.transcript
+    return action.transcript
+
+
+def source_of(action: CandidateAction) -> Source:
+    run = action.current.proposal.run
+    return Source(
+        call_id=call_of(action).key,
+        pipeline_version=run.pipeline_version if run else "added by a reviewer",
+        quotes=action.current.text.quotes,
+        link=absolute(action.get_absolute_url()),
+    )
+
+
+def words_in(entry: dict[str, Any], key: str) -> str:
+    value = entry.get(key)
+    return value.strip() if isinstance(value, str) else ""
+
+
+def one_line(text: str, limit: int = 200) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= limit else f"{text[: limit - 1]}…"
+
+
+def deal_with(deal_id: object) -> Deal:
+    deal = Deal.objects.current().select_related("stage").filter(external_id=str(deal_id)).first()
+    if deal is None:
+        raise Invalid(phrase("The CRM has no deal %(id)s.", id=deal_id))
+    return deal

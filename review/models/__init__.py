@@ -1,0 +1,14 @@
+from review.models.actions import Assessment, AssessmentText, CandidateAction, Proposal
+from review.models.decisions import Decision, DecisionText
+from review.models.policy import Policy, ReviewOptions
+
+__all__ = [
+    "Assessment",
+    "AssessmentText",
+    "CandidateAction",
+    "Decision",
+    "DecisionText",
+    "Policy",
+    "Proposal",
+    "ReviewOptions",
+]

@@ -1,0 +1,62 @@
+"""Changes to policy. Each makes a new version, which later decisions name."""
+
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from core import audit
+from core.access import require
+from core.errors import Invalid
+from core.models import Role, User
+from core.values import phrase
+from extraction.models import ExtractionOptions
+from review.kinds.base import ACTION_KINDS
+from review.models import Policy, ReviewOptions
+
+
+@transaction.atomic
+def set_policy(action_type: str, *, actor: User | None, **changes: Any) -> Policy:
+    """Saving `auto` vouches for the pipeline version now in use. Without an actor, the system changed it."""
+    if actor:
+        require(actor, Role.ADMIN)
+    kind = ACTION_KINDS[action_type]
+    policy = Policy.objects.select_for_update().filter(pk=action_type).first() or Policy(pk=action_type)
+    for name, value in changes.items():
+        setattr(policy, name, value)
+    if policy.mode not in kind.modes:
+        raise Invalid(phrase("The mode must be one of: %(modes)s.", modes=", ".join(kind.modes)))
+    try:
+        policy.full_clean()
+    except ValidationError as error:
+        name, problems = next(iter(error.message_dict.items()))
+        raise Invalid(
+            phrase("Mend this field: %(name)s. %(problem)s", name=name, problem=problems[0])
+        ) from error
+
+    is_measured = policy.mode == "auto" and kind.from_pipeline
+    policy.pipeline_version = ExtractionOptions.load().pipeline().version if is_measured else ""
+    policy.version += 1
+    policy._history_user = actor  # type: ignore[attr-defined]
+    policy.save()
+    summary = phrase(
+        "Saved policy %(policy)s: %(mode)s, threshold %(threshold)s",
+        policy=policy,
+        mode=policy.mode,
+        threshold=f"{policy.threshold:.2f}",
+    )
+    audit.record("policy.changed", summary, actor=actor, subject=policy)
+    return policy
+
+
+@transaction.atomic
+def set_automatic(enabled: bool, *, actor: User) -> None:
+    """The switch over all automatic approval. Each type's own policy is kept."""
+    require(actor, Role.ADMIN)
+    options = ReviewOptions.load()
+    options.automatic = enabled
+    options.save()
+    summary = (
+        phrase("Switched automatic approval on") if enabled else phrase("Switched automatic approval off")
+    )
+    audit.record("policy.switched", summary, actor=actor, subject=options)

@@ -1,0 +1,1 @@
+"""The pages on which calls come in and are looked after."""
