@@ -4,5 +4,6 @@ from config.api import api
 
 urlpatterns = [
     path("", include("core.urls")),
+    path("", include("review.urls")),
     path("api/v1/", api.urls),
 ]

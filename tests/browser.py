@@ -1,12 +1,19 @@
 """Fixtures for tests in real Chromium."""
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from django.conf import settings
 from playwright.sync_api import expect, sync_playwright
 
 from tests.programs import need
 
 expect.set_options(timeout=20_000)
+
+
+def assert_accessible(page):
+    violations = Axe().run(page, options={"preload": False}).response["violations"]
+    serious = [each for each in violations if each["impact"] in {"serious", "critical"}]
+    assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []
 
 
 @pytest.fixture(scope="module")

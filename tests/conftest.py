@@ -4,7 +4,7 @@ from django.test import Client
 from core import accounts, triggers
 from tests.core.factories import UserFactory
 
-pytest_plugins = ["tests.browser"]
+pytest_plugins = ["tests.browser", "tests.stand_ins.model"]
 
 
 @pytest.fixture(autouse=True)
@@ -53,3 +53,22 @@ def api_of():
     return lambda user: Client(
         headers={"Authorization": f"Bearer {accounts.issue_token(user, 'tests', actor=None)}"}
     )
+
+
+@pytest.fixture
+def model(db, settings, model_server):
+    """The configured model: a scripted server, reached through the real SDK."""
+    settings.MODEL = model_server.settings()
+    return model_server
+
+
+@pytest.fixture
+def propose(model):
+    """`propose(*actions, call=...)` has the model say that of a call, and returns the stored actions."""
+    from tests.review.factories import call_json, process
+
+    def run(*actions, call=None):
+        model.script({"actions": list(actions)})
+        return list(process(call or call_json()).actions.order_by("pk"))
+
+    return run

@@ -1,0 +1,54 @@
+import json
+
+import pytest
+
+from tests.processes import Installation
+from tests.review.factories import call_json, task
+
+
+@pytest.fixture
+def site(tmp_path):
+    return Installation(tmp_path)
+
+
+def test_verify_answers_every_line_and_needs_no_data_folder(site):
+    good = json.dumps({"id": "a", "call": call_json(), "response": {"actions": [task()]}})
+    prose = json.dumps({"id": "b", "call": call_json(), "response": "Here you go"})
+    result = site.run("verify", "-", stdin=f'\ufeff{good}\r\n\r\n{{"id": "x"}}\n{prose}')
+    lines = [json.loads(line) for line in result.stdout.splitlines()]
+    assert [(line["id"], line["status"]) for line in lines] == [
+        ("a", "ok"),
+        ("x", "invalid_input"),
+        ("b", "invalid_json"),
+    ]
+    assert (result.returncode, site.data_dir.exists()) == (1, False)
+
+
+def test_read_and_extract_store_nothing_and_go_on_past_a_bad_file(site):
+    (site.folder / "call.txt").write_text("Ana: I'll send the quote by Friday.\nBo: Thanks.")
+    (site.folder / "empty.txt").touch()
+    assert [turn["speaker"] for turn in json.loads(site.run("read", "call.txt").stdout)["turns"]] == [
+        "Ana",
+        "Bo",
+    ]
+
+    result = site.run("extract", "empty.txt", "call.txt", "--json", "--started-at", "2026-03-10T15:00-05:00")
+    failed, extracted = map(json.loads, result.stdout.splitlines())
+    assert "empty" in failed["error"]
+    assert (extracted["actions"][0]["due_date"], len(extracted["call"]["turns"])) == ("2026-03-13", 2)
+    assert "Ana" in site.run("extract", "call.txt").stdout
+    assert not site.data_dir.exists()
+
+
+def test_bad_settings_name_the_variable(tmp_path):
+    (tmp_path / ".env").write_text("COUNTERSIGN_CRM=pipedrive")
+    result = Installation(tmp_path).run("serve")
+    assert result.returncode == 1
+    assert "COUNTERSIGN_CRM" in result.stderr
+    assert "Traceback" not in result.stderr
+
+
+def test_adduser_refuses_a_name_that_is_taken_and_worker_says_what_it_needs(site):
+    assert site.token("dana").startswith("cs_")
+    assert "already exists" in site.run("adduser", "dana", "--role", "reviewer").stderr
+    assert "REDIS_URL" in site.run("worker").stderr
