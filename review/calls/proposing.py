@@ -102,11 +102,16 @@ def _match(
     new = [_sighting(item.kind.name, item.text, call) for item in checked]
     found = {position: earlier[index] for position, index in matching.pair(old, new).items()}
     for position, item in enumerate(checked):  # A model's repeat of a decided action must not revive it.
-        if position not in found and any(finding.code == "duplicate" for finding in item.result.findings):
+        if position not in found and not _names_something_new(item):
             for action, sighting in zip(earlier, old, strict=True):
                 if not _is_open(action) and matching.likeness(sighting, new[position]):
                     found[position] = action
     return found
+
+
+def _names_something_new(item: Checked) -> bool:
+    """One sentence can hold a second promise, which an earlier run missed."""
+    return not {"duplicate", "title_unsupported"} & {finding.code for finding in item.result.findings}
 
 
 def _relocated(action: CandidateAction, transcript: Transcript, call: Call) -> AssessmentText:

@@ -27,7 +27,7 @@ def reasons(action):
 def test_a_new_install_reviews_everything(propose):
     [action] = propose(task())
     assert (action.state, action.current.verdict, reasons(action)) == ("pending", "clean", {"policy"})
-    assert action.current.text.quotes == [PROMISE.rstrip(".")] or action.current.text.quotes == [PROMISE]
+    assert action.current.text.quotes == [PROMISE]
     assert not Task.objects.exists()
 
 
