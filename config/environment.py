@@ -2,7 +2,7 @@
 
 import secrets
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated, Literal, TypeVar
 from zoneinfo import ZoneInfo
 
 import platformdirs
@@ -29,6 +29,7 @@ class SiteSettings(Environment):
     time_zone: ZoneInfo = Field(default_factory=lambda: ZoneInfo(tzlocal.get_localzone_name() or "UTC"))
     email_from: str = "Countersign <countersign@localhost>"
     undo_seconds: float = Field(default=5, ge=0, le=3600)
+    log_format: Literal["text", "json"] = "text"
     lease_seconds: float = Field(default=20, gt=0)
     database_url: Annotated[AnyUrl, _url("postgres", "postgresql")] | None = Field(None, alias="DATABASE_URL")
     redis_url: Annotated[AnyUrl, _url("redis", "rediss")] | None = Field(None, alias="REDIS_URL")

@@ -175,7 +175,7 @@ TIME_ZONE = _site.time_zone.key
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"()": "core.logs.formatter"}},
+    "formatters": {"plain": {"()": "core.logs.formatter", "as_json": _site.log_format == "json"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {

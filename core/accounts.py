@@ -92,11 +92,11 @@ def reset_password(user: User, *, actor: User | None) -> str:
 
 
 @transaction.atomic
-def issue_token(user: User, name: str, *, actor: User | None) -> str:
+def issue_token(user: User, name: str, kind: str = ApiToken.Kind.FULL, *, actor: User | None) -> str:
     if actor:
         require(actor, Role.ADMIN)
     secret = f"cs_{secrets.token_urlsafe(32)}"
-    token = ApiToken.objects.create(user=user, name=name, digest=ApiToken.digest_of(secret))
+    token = ApiToken.objects.create(user=user, name=name, kind=kind, digest=ApiToken.digest_of(secret))
     summary = phrase("Issued the token %(token)s to %(name)s", token=name, name=user.username)
     audit.record("token.issued", summary, actor=actor, subject=token)
     return secret

@@ -1,7 +1,9 @@
 from django.http import HttpRequest
 from ninja.security import HttpBearer
 
+from core.errors import Forbidden
 from core.models import ApiToken, User
+from core.values import phrase
 
 
 class ApiRequest(HttpRequest):
@@ -9,7 +11,15 @@ class ApiRequest(HttpRequest):
 
 
 class TokenAuth(HttpBearer):
+    """Admits a token with full access, and one of the narrower kinds that the route names."""
+
+    def __init__(self, *also: ApiToken.Kind) -> None:
+        super().__init__()
+        self.kinds = {ApiToken.Kind.FULL, *also}
+
     def authenticate(self, request: HttpRequest, token: str) -> User | None:
-        return User.objects.filter(
-            tokens__digest=ApiToken.digest_of(token), tokens__revoked_at=None, is_active=True
-        ).first()
+        valid = ApiToken.objects.filter(revoked_at=None, user__is_active=True).select_related("user")
+        found = valid.filter(digest=ApiToken.digest_of(token)).first()
+        if found and found.kind not in self.kinds:
+            raise Forbidden(phrase("This kind of token does not allow this."))
+        return found.user if found else None

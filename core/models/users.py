@@ -41,7 +41,13 @@ class User(AbstractUser):
 class ApiToken(models.Model):
     """Only a hash is kept: the token itself is shown once."""
 
+    class Kind(models.TextChoices):
+        FULL = "full", _("Everything that its user may do")
+        SUBMIT = "submit", _("Only submit calls and conversations")
+        METRICS = "metrics", _("Only read metrics")
+
     user = models.ForeignKey(User, on_delete=models.PROTECT, related_name="tokens")
+    kind = models.CharField(_("allows"), max_length=10, choices=Kind, default=Kind.FULL)
     name = models.CharField(_("name"), max_length=100)
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(auto_now_add=True)
