@@ -32,6 +32,8 @@ def download(name: str, header: Row, rows: Iterable[Row]) -> StreamingHttpRespon
 def cell(value: object) -> str:
     if isinstance(value, datetime):
         return f"{timezone.localtime(value):%Y-%m-%d %H:%M:%S}"
+    if isinstance(value, bool):
+        return translation.gettext("Yes") if value else translation.gettext("No")
     return "" if value is None else _CELL_START.sub("'", str(value))
 
 

@@ -1,5 +1,7 @@
 """A manager's changes to what was approved. Each is a decision, and the CRM follows it."""
 
+from collections.abc import Iterable
+
 from django.db import transaction
 
 from core.access import require
@@ -61,7 +63,7 @@ def revert_deal_change(
 ) -> Decision:
     """Put back the value that the change replaced, if the field still holds the one that it set."""
     code, note = _begin(action, actor, version, reason, note)
-    change = revertible_change(action)
+    change = revertible_change(Delivery.objects.filter(action_id=action.pk))
     if change is None:
         raise Conflict(phrase("There is no written change to revert."))
     text = DecisionText(changes={"value": (change.value, change.expected)}, note=note)
@@ -75,13 +77,13 @@ def revert_deal_change(
     return decision
 
 
-def revertible_change(action: CandidateAction) -> DealUpdate | None:
-    """The deal change that this action wrote, unless a revert of it is written or under way."""
+def revertible_change(deliveries: Iterable[Delivery]) -> DealUpdate | None:
+    """The deal change among one action's writes, unless a revert of it is written or under way."""
     unsent = [Delivery.State.CANCELLED, Delivery.State.FAILED, Delivery.State.CONFLICT]
-    deliveries = list(Delivery.objects.filter(action_id=action.pk).exclude(state__in=unsent)[:2])
-    if len(deliveries) != 1 or deliveries[0].state != Delivery.State.DONE:
+    sent = [delivery for delivery in deliveries if delivery.state not in unsent]
+    if len(sent) != 1 or sent[0].state != Delivery.State.DONE:
         return None
-    write = deliveries[0].write
+    write = sent[0].write
     return write if isinstance(write, DealUpdate) else None
 
 

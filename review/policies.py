@@ -7,7 +7,7 @@ from django.db import transaction
 
 from core import audit
 from core.access import require
-from core.errors import Invalid
+from core.errors import Conflict, Invalid
 from core.models import Role, User
 from core.values import phrase
 from extraction.models import ExtractionOptions
@@ -16,12 +16,17 @@ from review.models import Policy, ReviewOptions
 
 
 @transaction.atomic
-def set_policy(action_type: str, *, actor: User | None, **changes: Any) -> Policy:
-    """Saving `auto` vouches for the pipeline version now in use. Without an actor, the system changed it."""
+def set_policy(action_type: str, *, actor: User | None, version: int | None = None, **changes: Any) -> Policy:
+    """Saving `auto` vouches for the pipeline version now in use. Without an actor, the system changed it.
+
+    `version` is the one that the admin saw, if they must not replace any other.
+    """
     if actor:
         require(actor, Role.ADMIN)
     kind = ACTION_KINDS[action_type]
     policy = Policy.objects.select_for_update().filter(pk=action_type).first() or Policy(pk=action_type)
+    if version not in {None, policy.version}:
+        raise Conflict(phrase("This policy has changed since you opened it. Reload the page to see how."))
     for name, value in changes.items():
         setattr(policy, name, value)
     if policy.mode not in kind.modes:
@@ -53,10 +58,15 @@ def set_policy(action_type: str, *, actor: User | None, **changes: Any) -> Polic
 def set_automatic(enabled: bool, *, actor: User) -> None:
     """The switch over all automatic approval. Each type's own policy is kept."""
     require(actor, Role.ADMIN)
-    options = ReviewOptions.load()
-    options.automatic = enabled
-    options.save()
+    options, _ = ReviewOptions.objects.update_or_create(pk=1, defaults={"automatic": enabled})
     summary = (
         phrase("Switched automatic approval on") if enabled else phrase("Switched automatic approval off")
     )
     audit.record("policy.switched", summary, actor=actor, subject=options)
+
+
+@transaction.atomic
+def set_review_options(*, actor: User, **changes: Any) -> None:
+    require(actor, Role.ADMIN)
+    options, _ = ReviewOptions.objects.update_or_create(pk=1, defaults=changes)
+    audit.record("policy.options_changed", phrase("Changed the review options"), actor=actor, subject=options)

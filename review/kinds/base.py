@@ -34,6 +34,8 @@ class ActionKind(ABC, Generic[P]):
     modes: ClassVar[tuple[str, ...]] = ("off", "review", "auto")
     from_pipeline: ClassVar[bool] = False
     """Whether it comes with a confidence and a pipeline version, which policy then weighs."""
+    automation_warning: ClassVar[StrOrPromise] = ""
+    """What an admin must accept before making it automatic."""
 
     @abstractmethod
     def summary(self, fields: Fields) -> str:

@@ -32,6 +32,9 @@ class SendFollowUp(CallActionKind[FollowUpPayload]):
     label = _("Send follow-up")
     payload = FollowUpPayload
     editable = ("recipient", "address", "subject", "body")
+    automation_warning = _(
+        "Customers will get e-mail that a model wrote and nobody has read. It cannot be taken back."
+    )
 
     def summary(self, fields: Fields) -> str:
         return str(fields["subject"])

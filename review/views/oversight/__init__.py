@@ -1,0 +1,1 @@
+"""The pages of tasks, actions, policy and the audit log."""

@@ -1,0 +1,88 @@
+"""The filters of the lists. They live in the URL."""
+
+from datetime import date
+from typing import Any
+
+from django import forms
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+
+from core.access import SignedInRequest
+from core.errors import Invalid
+from core.forms import DateInput
+from core.values import phrase
+from crm_sync.models import Deal, Owner, Task
+from review.oversight.tasks import NOBODY
+
+DEALS_OFFERED = 100
+ROWS_SEARCHED_FOR_DEALS = 2000
+
+
+class DayField(forms.DateField):
+    widget = DateInput
+    default_validators = [MinValueValidator(date(1970, 1, 1)), MaxValueValidator(date(2999, 12, 31))]
+
+    def __init__(self, label: StrOrPromise, **options: Any) -> None:
+        super().__init__(label=label, required=False, **options)
+
+
+class Filters(forms.Form):
+    def __init__(self, request: HttpRequest) -> None:
+        super().__init__(request.GET, auto_id="filter-%s")
+
+    @property
+    def is_set(self) -> bool:
+        return not self.is_valid() or any(self.cleaned_data.values())
+
+    def check(self) -> None:
+        """For a download, which has no place to show an error beside its field."""
+        for name, problems in self.errors.items():
+            label = self.fields[name].label
+            raise Invalid(phrase("Mend this field: %(name)s. %(problem)s", name=label, problem=problems[0]))
+
+
+class _DealFilters(Filters):
+    q = forms.CharField(
+        label=_("Search"), required=False, max_length=200, widget=forms.TextInput({"type": "search"})
+    )
+    seller = forms.CharField(label=_("Seller"), required=False, max_length=255, widget=forms.Select)
+    deal = forms.CharField(label=_("Deal"), required=False, max_length=255, widget=forms.Select)
+    automatic = forms.BooleanField(label=_("Approved automatically"), required=False)
+    stuck = forms.BooleanField(label=_("Write needs attention"), required=False)
+
+    def offer(self, rows: QuerySet[Any]) -> None:
+        """Fill the lists. They hold the deals of the newest `rows`; the search box finds the others."""
+        self.is_valid()
+        chosen = {name: self.cleaned_data.get(name, "") for name in ("seller", "deal")}
+        newest = rows.order_by("-pk").values_list("deal", flat=True)[:ROWS_SEARCHED_FOR_DEALS]
+        deals = Deal.objects.filter(pk__in=list(dict.fromkeys(newest))[:DEALS_OFFERED])
+        self._fill("seller", Owner.objects.current() | Owner.objects.filter(external_id=chosen["seller"]))
+        self._fill("deal", deals | Deal.objects.filter(external_id=chosen["deal"]))
+
+    def _fill(self, name: str, records: QuerySet[Any]) -> None:
+        named = records.order_by("name").values_list("external_id", "name")
+        self.fields[name].widget.choices = [("", gettext("Any")), *named]
+
+
+class DealChangeFilters(_DealFilters):
+    def __init__(self, request: SignedInRequest) -> None:
+        super().__init__(request)
+        self.fields["q"].widget.attrs["placeholder"] = gettext("Deal's name")
+        self.fields["seller"].label = gettext("Deal's owner")
+
+
+class TaskFilters(_DealFilters):
+    state = forms.ChoiceField(label=_("State"), required=False, choices=[("", _("Any")), *Task.State.choices])
+    due_from = DayField(_("Due from"))
+    due_to = DayField(_("Due until"))
+    overdue = forms.BooleanField(label=_("Overdue"), required=False)
+
+    def offer(self, rows: QuerySet[Any]) -> None:
+        super().offer(rows)
+        self.fields["q"].widget.attrs["placeholder"] = gettext("Title or deal")
+        self.fields["seller"].widget.choices.append((NOBODY, gettext("Nobody")))
+        self.fields["deal"].widget.choices.append((NOBODY, gettext("No deal")))
