@@ -101,8 +101,21 @@ def adopt_deal(
         },
     )
     if created:
-        deal.contacts.set(_contact(name, email, id) for name, email in contacts or [] if name or email)
+        deal.contacts.set(adopt_contact(name, email, id) for name, email in contacts or [] if name or email)
     return None if deal.archived else deal
+
+
+def adopt_contact(name: str, email: str | None, deal_id: str) -> Contact:
+    """The built-in CRM's contact with this address or, without one, with this name on this deal."""
+    address = (email or "").strip().lower()[:254]
+    if address and (known := Contact.objects.current().filter(email=address).first()):
+        return known
+    contact, _ = Contact.objects.get_or_create(
+        crm=configured_crm(),
+        external_id=_id_of(address or f"{deal_id}\n{name}"),
+        defaults={"name": (name or address)[:255], "email": address},
+    )
+    return contact
 
 
 def pipeline_of(stages: Sequence[str]) -> Pipeline:
@@ -174,18 +187,6 @@ def _stage_in(stages: Sequence[str], name: str | None) -> Stage | None:
         return next(iter(rows), None)
     found = next((row for row in rows if row.name.casefold() == wanted.casefold()), None)
     return found or pipeline.stages.create(name=wanted, closes=bool(_CLOSING.search(wanted)))
-
-
-def _contact(name: str, email: str | None, deal_id: str) -> Contact:
-    address = (email or "").strip().lower()[:254]
-    if address and (known := Contact.objects.current().filter(email=address).first()):
-        return known
-    contact, _ = Contact.objects.get_or_create(
-        crm=configured_crm(),
-        external_id=_id_of(address or f"{deal_id}\n{name}"),
-        defaults={"name": (name or address)[:255], "email": address},
-    )
-    return contact
 
 
 def _id_of(text: str) -> str:

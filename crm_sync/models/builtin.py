@@ -1,7 +1,10 @@
 """The records that only the built-in CRM keeps here. An outside CRM keeps its own."""
 
+from urllib.parse import urlsplit
+
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from crm_sync.models.directory import Company, Contact, Deal, Owner
@@ -20,7 +23,12 @@ class Written(models.Model):
         abstract = True
 
     def __str__(self) -> str:
-        return self.title
+        return self.title or gettext("(erased)")
+
+    @property
+    def source_path(self) -> str:
+        """The link back without its host, which may have changed since."""
+        return urlsplit(str(self.source.get("link", ""))).path
 
 
 class CrmTask(Written):
