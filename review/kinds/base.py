@@ -36,6 +36,12 @@ class ActionKind(ABC, Generic[P]):
     """Whether it comes with a confidence and a pipeline version, which policy then weighs."""
     automation_warning: ClassVar[StrOrPromise] = ""
     """What an admin must accept before making it automatic."""
+    edit_form: ClassVar[str] = "review.queue.forms.ActionForm"
+    """The dotted path of an `ActionForm` with a field for each of `editable`."""
+    details_template: ClassVar[str] = "review/queue/details/form.html"
+    """The body of its card in the queue, inside a <form>. Takes `action`, `form` and `fields`."""
+    evidence_template: ClassVar[str] = "review/queue/evidence/quotes.html"
+    """The pane beside the card, which scrolls to the first <mark>. Takes `action` and `evidence_context`."""
 
     @abstractmethod
     def summary(self, fields: Fields) -> str:
@@ -44,6 +50,14 @@ class ActionKind(ABC, Generic[P]):
     @abstractmethod
     def write(self, action: "CandidateAction", payload: P) -> Write | None:
         """What approving sends, or None if it sends nothing."""
+
+    def source_label(self, action: "CandidateAction") -> str:
+        """Where it came from, in a few words. Every row of the queue asks, so make no query."""
+        return str(action.deal or action.transcript or "")
+
+    def evidence_context(self, action: "CandidateAction", *, whole: bool) -> dict[str, Any]:
+        """What `evidence_template` shows: the part of the source that matters, or the whole of it."""
+        return {}
 
     def amend(self, action: "CandidateAction", fields: Fields, edits: Fields, actor: User | None) -> Fields:
         """The fields with a person's edits and all that follows from them. Raises if they are not allowed."""

@@ -1,3 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
+from django.views.generic import RedirectView
 
-urlpatterns: list[URLPattern] = []
+from review.views.queue import pages
+
+urlpatterns = [
+    path("", RedirectView.as_view(pattern_name="queue")),
+    path("queue/", pages.show, name="queue"),
+    path("queue/<int:pk>/", pages.show, name="queue-item"),
+]

@@ -1,0 +1,70 @@
+"""The form on an action's card. A kind names its own subclass in `ActionKind.edit_form`."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import date
+from functools import cached_property
+from typing import Any
+
+from django import forms
+from django.utils.module_loading import import_string
+
+from core.models import User
+from core.text import storable
+from core.values import Explained
+from review.kinds.base import Fields
+from review.models import CandidateAction
+
+
+class ActionForm(forms.Form):
+    """Declare a field for each of the kind's `editable`, under the same name. One that is not sent stays.
+
+    A control with `data-previews` has the card drawn again when it changes, to show what follows from it.
+    """
+
+    use_required_attribute = False
+
+    def __init__(self, action: CandidateAction, user: User, sent: Mapping[str, Any] | None = None) -> None:
+        super().__init__(auto_id=f"action-{action.pk}-%s")
+        self.action, self.user, self.proposed = action, user, action.current.text.fields
+        self.sent = {name: _typed(sent[name]) for name in self.fields if name in sent} if sent else {}
+        self.prepare()
+        self.initial = self.shown
+
+    def prepare(self) -> None:
+        """Fit the fields to this action: their choices, say. `self.shown` has the values."""
+
+    @cached_property
+    def edits(self) -> Fields:
+        """What was sent and differs from the proposal, not yet checked."""
+        return {name: text or None for name, text in self.sent.items() if text != _typed(self.proposed[name])}
+
+    @cached_property
+    def shown(self) -> Fields:
+        """The fields as approving would send them, or else as they were typed."""
+        if self.edits:
+            with suppress(Explained):
+                return self.action.kind.amend(self.action, self.proposed, self.edits, self.user)
+        return self.proposed | self.edits
+
+    def checked_edits(self) -> Fields | None:
+        """The edits to approve with, or None if the form now has errors to show."""
+        self.data = {name: self.sent.get(name, self.initial.get(name)) for name in self.fields}
+        self.is_bound = True
+        if not self.is_valid():
+            return None
+        return {name: _stored(self.cleaned_data.get(name, value)) for name, value in self.edits.items()}
+
+
+def form_for(action: CandidateAction, user: User, sent: Mapping[str, Any] | None = None) -> ActionForm:
+    form_class: type[ActionForm] = import_string(action.kind.edit_form)
+    return form_class(action, user, sent)
+
+
+def _typed(value: object) -> str:
+    """As a browser's control would send it back."""
+    return "" if value is None else storable(str(value)).replace("\r\n", "\n").replace("\r", "\n").strip()
+
+
+def _stored(value: object) -> object:
+    return value.isoformat() if isinstance(value, date) else value

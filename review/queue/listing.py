@@ -1,0 +1,63 @@
+"""The queue's order: urgent first, a backlog last, and otherwise the oldest. No read grows with its length."""
+
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from core.models import User
+from review.models import CandidateAction
+from review.oversight.access import actions_for
+
+Actions = QuerySet[CandidateAction]
+
+MOST_COUNTED = 999
+ROWS_BEFORE, ROWS_AFTER = 30, 70
+
+
+@dataclass(frozen=True)
+class Window:
+    """The rows around the open item, and the nearest that were left out on each side."""
+
+    rows: list[CandidateAction]
+    earlier: CandidateAction | None
+    later: CandidateAction | None
+
+
+def waiting_for(user: User) -> Actions:
+    return actions_for(user).select_related(None).filter(in_queue=True).order_by("priority", "pk")
+
+
+def capped_count(actions: Actions) -> str:
+    count = actions.order_by().values("pk")[: MOST_COUNTED + 1].count()
+    return f"{MOST_COUNTED}+" if count > MOST_COUNTED else str(count)
+
+
+def after(actions: Actions, place: CandidateAction | None, limit: int) -> list[CandidateAction]:
+    if place is None:
+        return list(actions[:limit])
+    peers = actions.filter(priority=place.priority, pk__gt=place.pk)
+    return _first(limit, peers, actions.filter(priority__gt=place.priority))
+
+
+def before(actions: Actions, place: CandidateAction, limit: int) -> list[CandidateAction]:
+    """Nearest first."""
+    peers = actions.filter(priority=place.priority, pk__lt=place.pk)
+    return _first(limit, peers.reverse(), actions.filter(priority__lt=place.priority).reverse())
+
+
+def window(actions: Actions, place: CandidateAction | None) -> Window:
+    actions = actions.select_related("assessment__content", "transcript", "deal", "claimed_by")
+    above = before(actions, place, ROWS_BEFORE + 1) if place else []
+    own = list(actions.filter(pk=place.pk)) if place else []
+    below = after(actions, place, ROWS_AFTER + 1)
+    return Window(
+        rows=[*reversed(above[:ROWS_BEFORE]), *own, *below[:ROWS_AFTER]],
+        earlier=next(iter(above[ROWS_BEFORE:]), None),
+        later=next(iter(below[ROWS_AFTER:]), None),
+    )
+
+
+def _first(limit: int, near: Actions, far: Actions) -> list[CandidateAction]:
+    """Two ranges of the index, in turn: joined by OR, a database would read it from the start."""
+    found = list(near[:limit])
+    return [*found, *far[: limit - len(found)]]
