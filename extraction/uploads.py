@@ -12,6 +12,7 @@ from core.errors import Invalid
 from core.values import Value, phrase
 from extraction.call import Call, Opportunity
 from extraction.readers import MAX_FILE_BYTES, read_transcript, read_transcripts
+from extraction.speakers import everyone_on, with_sides
 
 
 class Given(Value):
@@ -22,6 +23,8 @@ class Given(Value):
     started_at: datetime | None = None
     time_zone: ZoneInfo | None = None
     deal: str | None = None
+    sellers: list[str] = []
+    """Names or addresses of the people on our side."""
 
     @property
     def zone(self) -> ZoneInfo:
@@ -37,6 +40,7 @@ class Given(Value):
                 "title": self.title or call.title or PurePath(name).stem[:200] or None,
                 "started_at": started_at,
                 "opportunity": Opportunity(id=self.deal) if self.deal else call.opportunity,
+                "participants": with_sides(everyone_on(call), self.sellers),
             }
         )
 

@@ -1,11 +1,11 @@
 from django.urls import path
 
-from review.views.calls import adding, changes, failures, listing, options, picker, story
+from review.views.calls import adding, changes, failures, listing, options, outcomes, picker, story
 
 urlpatterns = [
     path("calls/", listing.calls, name="calls"),
     path("calls/add/", adding.add_call, name="add-call"),
-    path("calls/add/progress/", adding.progress, name="call-progress"),
+    path("calls/progress/", outcomes.progress, name="call-progress"),
     path("calls/failed/", failures.failed_calls, name="failed-calls"),
     path("calls/failed/replay/", failures.replay_all, name="replay-calls"),
     path("calls/failed/<int:pk>/replay/", failures.replay, name="replay-call"),

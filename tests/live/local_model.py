@@ -1,4 +1,4 @@
-"""A small real model on Ollama, kept under `.live/`. The first start downloads 3.4 GB.
+"""A small real model on Ollama, kept in the user's cache folder. The first start downloads 3.4 GB.
 
 `python -m tests.live.local_model` sets it up and serves it until Ctrl-C.
 """
@@ -9,18 +9,18 @@ import socket
 import subprocess
 import time
 from contextlib import contextmanager, suppress
-from pathlib import Path
 
 import httpx2
+import platformdirs
 
-HOME = Path(__file__).parents[2] / ".live"
+HOME = platformdirs.user_cache_path("countersign-live")
 SOURCE = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 NAME = "smollm2-live"
 CONTEXT = 8192
 
 
 def find_ollama():
-    """The program from PATH or `.live/`, installed there from conda-forge if there is a micromamba."""
+    """The program from PATH or the cache, installed there from conda-forge if there is a micromamba."""
     installed = HOME / "ollama" / "bin" / "ollama"
     if not installed.exists() and not shutil.which("ollama") and shutil.which("micromamba"):
         create = ["micromamba", "create", "-y", "-p", HOME / "ollama", "-c", "conda-forge", "ollama=*=cpu*"]
@@ -80,7 +80,7 @@ def _create(ollama, environment):
 
 if __name__ == "__main__":
     if not (program := find_ollama()):
-        raise SystemExit("Install Ollama, or micromamba to have it installed under .live/.")
+        raise SystemExit("Install Ollama, or micromamba to have it installed.")
     with serving(program) as url, suppress(KeyboardInterrupt):
         print(f"COUNTERSIGN_MODEL=openai:{NAME}\nOPENAI_BASE_URL={url}", flush=True)
         while True:

@@ -81,7 +81,7 @@ CALLS = {
 @pytest.fixture(scope="module")
 def model():
     if not (ollama := local_model.find_ollama()):
-        pytest.skip("Install Ollama, or micromamba to have it installed under .live/")
+        pytest.skip("Install Ollama, or micromamba to have it installed")
     with local_model.serving(ollama) as url:
         yield ModelSettings(
             _env_file=None,

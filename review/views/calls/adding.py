@@ -8,7 +8,7 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext
-from django_htmx.http import HttpResponseClientRedirect
+from django_htmx.http import HttpResponseClientRedirect, trigger_client_event
 
 from core.access import SignedInRequest, role_required
 from core.i18n import say
@@ -18,12 +18,10 @@ from extraction import importing
 from extraction.importing import Result
 from extraction.models import Transcript
 from extraction.readers import MAX_FILE_BYTES
-from review.views.calls.access import calls_for
 from review.views.calls.forms import AddForm
-from review.views.calls.listing import UNDER_WAY
+from review.views.calls.outcomes import listed_calls, rows_of, under_way
 
 MOST_CALLS = 1000
-WATCHED_AT_ONCE = 100
 
 
 @role_required(Role.REVIEWER)
@@ -42,20 +40,15 @@ def add_call(request: SignedInRequest) -> HttpResponse:
             form.add_error("text", say(refusal))
             return _page(request, form, results, status=422, files_taken=True)
         results += pasted
+    return trigger_client_event(_taken(request, results), "text-taken")
+
+
+def _taken(request: SignedInRequest, results: list[Result]) -> HttpResponse:
     if len(results) == 1 and results[0].transcript:
         return _open(request, results[0].transcript, results[0].outcome)
     # What was said of these files stays, for the ones that were refused and are sent again.
     kept = {name: value for name, value in request.POST.items() if name != "text"}
     return _page(request, AddForm(initial=kept), results, files_taken=True)
-
-
-@role_required(Role.REVIEWER)
-def progress(request: SignedInRequest) -> HttpResponse:
-    """The status of the calls that a page of results is waiting for, a bounded number at a time."""
-    ids = [int(each) for each in request.GET.get("ids", "").split(",") if each.isdecimal() and len(each) < 19]
-    calls = calls_for(request.user).filter(pk__in=ids[:WATCHED_AT_ONCE]).select_related("batched")
-    waiting = [call.pk for call in calls if call.status in UNDER_WAY] + ids[WATCHED_AT_ONCE : MOST_CALLS * 2]
-    return render(request, "review/calls/add.html#progress", {"calls": calls, "waiting": waiting})
 
 
 def _has_what_it_needs(form: AddForm, files: int) -> bool:
@@ -100,12 +93,15 @@ def _page(
     status: int = 200,
     files_taken: bool = False,
 ) -> HttpResponse:
-    calls = [result.transcript for result in results if result.transcript]
+    ids = [result.transcript.pk for result in results if result.transcript]
+    rows = {row.call: row for row in rows_of(list(listed_calls(request.user).filter(pk__in=ids)))}
+    refusals_first = sorted(results, key=lambda result: result.refusal is None)
     context = {
         "form": form,
-        "results": results,
-        "refused": len(results) - len(calls),
-        "waiting": list(dict.fromkeys(call.pk for call in calls if call.status in UNDER_WAY)),
+        "results": [(result, result.transcript and rows.get(result.transcript)) for result in refusals_first],
+        "taken": len(ids),
+        "refused": len(results) - len(ids),
+        "waiting": under_way(rows.values()),
         "files_taken": files_taken,
         "is_offline": settings.MODEL.is_offline,
         "limits": {

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from core.access import SignedInRequest, role_required
 from core.models import Role
+from core.views.forms import refusal_shown_in
 from review.calls import details, erasure, originals
 from review.highlights import shown_turns
 from review.views.calls import story
@@ -21,9 +22,13 @@ from review.views.calls.forms import DetailsForm, LinkForm
 def describe(request: SignedInRequest, pk: int) -> HttpResponse:
     call = requested_call(request, pk)
     form = DetailsForm(request.POST, call)
+    if form.is_valid():
+        with refusal_shown_in(form.when):
+            details.describe(
+                call, actor=request.user, started_at=form.when.started_at, speakers=form.speakers
+            )
     if not form.is_valid():
         return story.page(request, call, details=form, status=422)
-    details.describe(call, actor=request.user, started_at=form.when.started_at, speakers=form.speakers)
     messages.success(request, gettext("Saved. Actions that wait for review were checked again."))
     return redirect(call)
 

@@ -1,3 +1,4 @@
+import re
 from datetime import date, datetime, time, timedelta, tzinfo
 from functools import cache
 from typing import Any
@@ -19,6 +20,8 @@ from review.views.calls.picker import RecordField, value_of
 
 # Four fields each, within Django's limit of 1,000 fields in a request.
 MOST_SPEAKERS_SHOWN = 200
+
+_BETWEEN_NAMES = re.compile("[,;，；、]")
 
 
 @cache
@@ -67,6 +70,15 @@ class AddForm(WhenForm):
         ),
     )
     title = forms.CharField(label=_("Title"), required=False, max_length=MAX_NAME)
+    sellers = forms.CharField(
+        label=_("Who is on our team"),
+        help_text=_(
+            "Names as the transcript has them, with commas between. Everyone else is the customer. "
+            "You can also say this afterwards, on the call's page."
+        ),
+        required=False,
+        max_length=10_000,
+    )
     deal = RecordField(
         label=_("Deal"), kinds=["deal"], blank_label=_("Find it from the call, or decide later"), initial=""
     )
@@ -84,6 +96,7 @@ class AddForm(WhenForm):
             started_at=self.started_at,
             time_zone=ZoneInfo(self.cleaned_data["time_zone"]),
             deal=deal and deal.external_id,
+            sellers=_BETWEEN_NAMES.split(self.cleaned_data["sellers"]),
         )
 
 
@@ -149,6 +162,10 @@ class DetailsForm:
 
     def is_valid(self) -> bool:
         return all([self.when.is_valid(), self.people.is_valid()])
+
+    @property
+    def errors(self) -> list[object]:
+        return [*self.when.non_field_errors(), *self.people.non_form_errors()]
 
     @property
     def speakers(self) -> list[Speaker]:

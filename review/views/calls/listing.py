@@ -1,18 +1,17 @@
 """The list of calls. No request reads more than a bounded number of rows, however many there are."""
 
-from collections import Counter, defaultdict
-from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
 from django import forms
 from django.conf import settings
-from django.db.models import Count, DateTimeField, ExpressionWrapper, F, Max, Q, QuerySet
+from django.db.models import DateTimeField, ExpressionWrapper, F, Max, Q, QuerySet
 from django.db.models.functions import TruncDate
 from django.db.models.lookups import GreaterThanOrEqual, LessThanOrEqual
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
+from django.views.decorators.vary import vary_on_headers
 
 from core.access import SignedInRequest, role_required
 from core.forms import DateInput
@@ -20,12 +19,11 @@ from core.models import Role
 from core.paging import Page, page_of
 from crm_sync.models import Deal
 from extraction.models import Transcript
-from review.models import CandidateAction
 from review.views.calls.access import calls_for
+from review.views.calls.outcomes import UNDER_WAY, listed_calls, rows_of, under_way
 
 Status = Transcript.Status
 
-UNDER_WAY = (Status.QUEUED, Status.RUNNING)
 SEARCHED_AT_ONCE = 50_000
 COUNTED_AT_MOST = 1000
 
@@ -68,25 +66,22 @@ class Filters(forms.Form):
     since = forms.DateField(label=_("From"), required=False, widget=DateInput())
     until = forms.DateField(label=_("To"), required=False, widget=DateInput())
     deal = forms.IntegerField(required=False, min_value=0, max_value=2**63 - 1, widget=forms.HiddenInput)
-    before = forms.IntegerField(required=False, min_value=0, max_value=2**63 - 1)
-
-
-@dataclass(frozen=True)
-class Row:
-    call: Transcript
-    counts: Counter[str]
+    before = forms.IntegerField(required=False, min_value=0, max_value=2**63 - 1, widget=forms.HiddenInput)
 
 
 @role_required(Role.REVIEWER)
+@vary_on_headers("HX-Request")
 def calls(request: SignedInRequest) -> HttpResponse:
     filters, visible = Filters(request.GET), calls_for(request.user)
     filters.is_valid()  # A filter that makes no sense shows its error, and the others still apply.
     chosen = filters.cleaned_data
-    page = _page(visible, chosen)
+    page = _page(listed_calls(request.user), chosen)
+    rows = rows_of(page.items)
     context = {
         "filters": filters,
         "page": page,
-        "rows": _rows(page.items),
+        "rows": rows,
+        "waiting": under_way(rows),
         "is_filtered": any(chosen.values()),
         "deal": Deal.objects.filter(pk=chosen["deal"]).first() if chosen.get("deal") else None,
         "under_way": count_of(visible.filter(status__in=UNDER_WAY)),
@@ -104,11 +99,10 @@ def count_of(rows: QuerySet[Any]) -> str:
 
 def _page(visible: QuerySet[Transcript], chosen: dict[str, Any]) -> Page[Transcript]:
     """A filter that no index serves looks through one stretch of calls, and "Older" goes on from there."""
-    rows = visible.select_related("deal", "contact", "company", "batched").defer("batched__answers")
     before, words = chosen.get("before"), chosen.get("q", "")
-    if words and (named := rows.filter(key=words).first()):
+    if words and (named := visible.filter(key=words).first()):
         return Page([named], None)
-    rows = rows.filter(_INDEXED.get(chosen.get("show", ""), Q()))
+    rows = visible.filter(_INDEXED.get(chosen.get("show", ""), Q()))
     scanned = _unindexed(chosen)
     if chosen.get("deal"):
         return page_of(rows.filter(scanned, deal=chosen["deal"]), before)
@@ -138,14 +132,3 @@ def _unindexed(chosen: dict[str, Any]) -> Q:
 
 def _noon(day: date) -> datetime:
     return datetime(min(max(day.year, 2), 9998), day.month, day.day, 12, tzinfo=UTC)
-
-
-def _rows(calls: list[Transcript]) -> list[Row]:
-    counts: dict[int | None, Counter[str]] = defaultdict(Counter)
-    actions = CandidateAction.objects.filter(transcript__in=calls)
-    for call, state, kind, count in actions.values_list("transcript", "state", "action_type").annotate(
-        Count("pk")
-    ):
-        is_nothing = kind == "no_action" and state in {"approved", "recorded"}
-        counts[call]["nothing" if is_nothing else state] += count
-    return [Row(call, counts[call.pk]) for call in calls]

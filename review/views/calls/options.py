@@ -12,9 +12,9 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from core.access import SignedInRequest, role_required
-from core.errors import Invalid
 from core.i18n import say
 from core.models import Role
+from core.views.forms import refusal_shown_in
 from extraction import options
 from extraction.models import ExtractionOptions
 from extraction.prompts import instructions
@@ -114,11 +114,8 @@ def _edit(
     form = form_class(request.POST if request.method == "POST" else None, instance=ExtractionOptions.load())
     if form.is_valid():
         changes = {name: form.cleaned_data[name] for name in form._meta.fields or []}
-        try:
+        with refusal_shown_in(form):
             options.change(actor=request.user, **changes)
-        except Invalid as error:
-            form.add_error(None, say(error.reason))
-        else:
             messages.success(request, gettext("Saved."))
             return redirect(request.path)
     return render(request, template, {"form": form, **context}, status=422 if form.errors else 200)

@@ -2,21 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from typing import Any
 
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
+from django.utils.dateformat import format as format_date
+from django.utils.translation import gettext
 
 from core.access import SignedInRequest, role_required
 from core.models import AuditEvent, Role
 from extraction.call import Turn
 from extraction.models import ExtractionOptions, Revision, Run, Transcript
 from review.highlights import shown_turns
+from review.kinds.deal import FIELD_LABELS
 from review.models import CandidateAction
 from review.views.calls.access import requested_call
 from review.views.calls.forms import DetailsForm, LinkForm
-from review.views.calls.listing import UNDER_WAY
+from review.views.calls.outcomes import UNDER_WAY
 
 TURNS_ON_A_PAGE = 1000
 EVENTS_SHOWN = 100
@@ -26,6 +30,18 @@ EVENTS_SHOWN = 100
 class ShownAction:
     action: CandidateAction
     words_url: str
+
+    @property
+    def facts(self) -> list[object]:
+        """What its summary leaves out: who, which field, and by when."""
+        fields = self.action.current.text.fields
+        due = fields.get("due_date")
+        facts = [
+            fields.get("owner") or fields.get("recipient"),
+            FIELD_LABELS.get(fields.get("field", "")),
+            due and format_date(date.fromisoformat(due), gettext("j M Y")),
+        ]
+        return [fact for fact in facts if fact]
 
 
 @role_required(Role.REVIEWER)
@@ -57,6 +73,7 @@ def page(
         "actions": [
             ShownAction(action, _words_url(request, action, revision, revisions)) for action in actions
         ],
+        "waiting": sum(action.in_queue for action in actions),
         "events": events[:EVENTS_SHOWN],
         **_talk(request, turns, [action for action in actions if _rests_on(action, revision)]),
         **_runs(call),
