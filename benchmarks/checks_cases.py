@@ -1,0 +1,61 @@
+"""How often the checks and the offline extractor are right on labelled cases.
+
+python -m benchmarks.checks_cases CASES.jsonl... [--ami meetings.jsonl]
+"""
+
+from argparse import ArgumentParser
+from collections import Counter
+from pathlib import Path
+from random import Random
+
+from benchmarks.checks_data import AN_HOUR, Case, differs, read_cases, read_meetings, share, talk
+from extraction.checks import verify
+from extraction.offline import propose
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("cases", nargs="+", type=Path)
+    parser.add_argument("--ami", type=Path, help="also bury each case in an hour of these meetings")
+    args = parser.parse_args()
+    cases = [case for path in args.cases for case in read_cases(path)]
+    meetings = read_meetings(args.ami) if args.ami else []
+    for language in sorted({case.language for case in cases}):
+        own = [case for case in cases if case.language == language]
+        print(f"{language}, alone: {score(own)}")
+        for same_voices in (False, True) if meetings else ():
+            random = Random(0)
+            buried = [c.buried_in(talk(meetings, AN_HOUR, random), same_voices=same_voices) for c in own]
+            voices = "the same" if same_voices else "other"
+            print(f"{language}, in an hour of talk by {voices} speakers: {score(buried)}")
+        found = [was_found for case in own for was_found in found_offline(case)]
+        print(f"{language}, firm tasks found offline, with owner and date: {share(sum(found), len(found))}")
+
+
+def score(cases: list[Case]) -> str:
+    count = Counter(outcome for case in cases for outcome in case.outcomes())
+    labels = Counter(action["verdict"] == "clean" for case in cases for action in case.expected)
+    return (
+        f"wrongly clean {count['unsafe']} ({labels[False]} bad actions), otherwise wrong {count['wrong']}, "
+        f"firm and clean {share(count['passed'], labels[True])}"
+    )
+
+
+def found_offline(case: Case) -> list[bool]:
+    """For each firm task of a case, whether the extractor proposes one from the same words."""
+    labelled = zip(case.expected, verify(case.call, case.response).actions, strict=False)
+    proposed = verify(case.call, propose(case.call)).actions
+    return [
+        any(
+            task.action_type == "create_task"
+            and not differs(expected, task)
+            and {span.turn for span in task.evidence} & {span.turn for span in given.evidence}
+            for task in proposed
+        )
+        for expected, given in labelled
+        if expected["verdict"] == "clean" and given.action_type == "create_task"
+    ]
+
+
+if __name__ == "__main__":
+    main()
