@@ -30,6 +30,8 @@ class SiteSettings(Environment):
     email_from: str = "Countersign <countersign@localhost>"
     undo_seconds: float = Field(default=5, ge=0, le=3600)
     log_format: Literal["text", "json"] = "text"
+    log_level: Literal["INFO", "WARNING", "ERROR"] = "WARNING"
+    trusted_proxy: str | None = None
     lease_seconds: float = Field(default=20, gt=0)
     database_url: Annotated[AnyUrl, _url("postgres", "postgresql")] | None = Field(None, alias="DATABASE_URL")
     redis_url: Annotated[AnyUrl, _url("redis", "rediss")] | None = Field(None, alias="REDIS_URL")

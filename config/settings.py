@@ -1,3 +1,4 @@
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -9,6 +10,7 @@ import structlog
 from django.utils.functional import SimpleLazyObject
 
 from config.environment import SiteSettings, read
+from config.single_sign_on import SingleSignOnSettings
 from crm_sync.settings import CrmSettings
 from extraction.providers.settings import ModelSettings
 
@@ -34,6 +36,7 @@ ASSETS_DIR = _package if (_package / "templates").is_dir() else _package.parent
 
 INSTALLED_APPS = [
     "config",
+    "operations",
     "review",
     "extraction",
     "crm_sync",
@@ -45,6 +48,11 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django.forms",
+    "allauth",
+    "allauth.account",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
+    "axes",
     "django_htmx",
     "heroicons",
     "ninja",
@@ -65,6 +73,8 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "simple_history.middleware.HistoryRequestMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "axes.middleware.AxesMiddleware",
     "core.middleware.PreferencesMiddleware",
     "core.middleware.ExplainedErrorMiddleware",
 ]
@@ -145,7 +155,11 @@ SECRET_KEY = (
 BASE_URL = str(_site.base_url or "").rstrip("/")
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *filter(None, [urlsplit(BASE_URL).hostname])]
 CSRF_TRUSTED_ORIGINS = [BASE_URL] if BASE_URL else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BASE_URL.startswith("https:")
+BEHIND_TLS = BASE_URL.startswith("https:")
+TRUSTED_PROXY = _site.trusted_proxy
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = BEHIND_TLS
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = BEHIND_TLS
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if BEHIND_TLS else 0
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": ["'self'"],
@@ -162,6 +176,21 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
 LOGIN_REDIRECT_URL = "/"
+PASSWORD_RESET_TIMEOUT = 3600
+
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AXES_FAILURE_LIMIT = 10
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]  # So that a stranger cannot lock a colleague out.
+AXES_LOCKOUT_CALLABLE = "core.views.sign_in.locked_out"
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
+
+_single_sign_on = read(SingleSignOnSettings)
+SOCIALACCOUNT_PROVIDERS = _single_sign_on.providers()
+SINGLE_SIGN_ON = _single_sign_on.oidc_name if SOCIALACCOUNT_PROVIDERS else None
+SOCIALACCOUNT_ADAPTER = "core.single_sign_on.Adapter"
+SOCIALACCOUNT_LOGIN_ON_GET = True  # The CSP lets no form end at another site.
+ACCOUNT_EMAIL_VERIFICATION = "none"
 
 # Language and time
 
@@ -180,7 +209,10 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
+        "axes": {"level": "ERROR"},  # Its warnings quote the username field, where passwords get typed.
         "waitress.queue": {"level": "ERROR"},
+        # Only our own packages say more: the SDKs' lines can quote a request.
+        **{name: {"level": _site.log_level} for name in INSTALLED_APPS[: INSTALLED_APPS.index("core") + 1]},
     },
 }
 structlog.configure(

@@ -4,6 +4,8 @@ from config.api import api
 
 urlpatterns = [
     path("", include("core.urls")),
+    path("", include("crm_sync.urls")),
     path("", include("review.urls")),
+    path("", include("operations.urls")),
     path("api/v1/", api.urls),
 ]

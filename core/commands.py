@@ -3,9 +3,9 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
+from core.schema import is_migrated
 from core.values import Explained
 
 
@@ -25,10 +25,13 @@ class DatabaseCommand(Command):
     """Migrates the default SQLite file by itself. A team's server is migrated on purpose."""
 
     def execute(self, *args: Any, **options: Any) -> str | None:
-        with FileLock(settings.DATA_DIR / "migrate.lock"):
-            executor = MigrationExecutor(connection)
-            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-                if connection.vendor != "sqlite":
-                    raise CommandError("The database is not up to date. Run `countersign migrate`.")
-                call_command("migrate", verbosity=0)
+        ensure_migrated()
         return super().execute(*args, **options)
+
+
+def ensure_migrated() -> None:
+    with FileLock(settings.DATA_DIR / "migrate.lock"):
+        if not is_migrated():
+            if connection.vendor != "sqlite":
+                raise CommandError("The database is not up to date. Run `countersign migrate`.")
+            call_command("migrate", verbosity=0)

@@ -1,12 +1,18 @@
-from django.contrib.auth.views import LoginView, LogoutView
+from allauth.socialaccount.providers.openid_connect import views as openid_connect
+from django.contrib.auth.views import LogoutView
 from django.urls import path
 from django.views.i18n import set_language
 
-from core.views import profile, site, tokens, users
+from core import single_sign_on
+from core.views import profile, sign_in, site, tokens, users
 
 urlpatterns = [
     path("healthz", site.healthz),
-    path("sign-in/", LoginView.as_view(template_name="core/sign_in.html"), name="sign-in"),
+    path("sign-in/", sign_in.SignIn.as_view(), name="sign-in"),
+    path("sign-in/forgot/", sign_in.forgot_password, name="forgot-password"),
+    path("sign-in/new-password/<uidb64>/<token>/", sign_in.NewPassword.as_view(), name="new-password"),
+    path("sign-in/<slug:provider_id>/", single_sign_on.start, name="openid_connect_login"),
+    path("sign-in/<slug:provider_id>/callback/", openid_connect.callback, name="openid_connect_callback"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("language/", set_language, name="set-language"),
     path("holds/<slug:kind>/release/", site.release_hold, name="release-hold"),

@@ -27,6 +27,8 @@ class Server:
 class Installation:
     def __init__(self, folder, **variables):
         self.folder = folder
+        self.log = None
+        """A file for what `serve` and `worker` log, if the test reads it."""
         self.data_dir = folder / "data"
         inherited = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
         self.environment = inherited | {"COUNTERSIGN_DATA_DIR": str(self.data_dir)} | variables
@@ -40,10 +42,22 @@ class Installation:
         return self.run("adduser", name, "--role", role, "--token").stdout.splitlines()[-1]
 
     @contextmanager
+    def working(self, *arguments):
+        command = [*COMMAND, "worker", *arguments]
+        with subprocess.Popen(
+            command, cwd=self.folder, env=self.environment, stdout=subprocess.PIPE, stderr=self.log, text=True
+        ) as process:
+            try:
+                assert process.stdout.readline().startswith("Working on")
+                yield process
+            finally:
+                process.kill()
+
+    @contextmanager
     def serving(self, *arguments):
         command = [*COMMAND, "serve", "--port", "0", *arguments]
         with subprocess.Popen(
-            command, cwd=self.folder, env=self.environment, stdout=subprocess.PIPE, text=True
+            command, cwd=self.folder, env=self.environment, stdout=subprocess.PIPE, stderr=self.log, text=True
         ) as process:
             try:
                 greeting = "".join(iter(lambda: _line_before(process, "Ctrl-C"), ""))

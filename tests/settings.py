@@ -7,6 +7,8 @@ import tempfile
 
 from core.environment import Environment
 
+ON_POSTGRES = os.environ.get("TEST_DATABASE") == "postgresql"
+
 Environment.model_config["env_file"] = None
 for name in list(os.environ):
     if name.startswith(("COUNTERSIGN_", "OPENAI_", "ANTHROPIC_", "DATABASE_URL", "REDIS_URL", "EMAIL_URL")):
@@ -19,9 +21,18 @@ atexit.register(shutil.rmtree, os.environ["COUNTERSIGN_DATA_DIR"], ignore_errors
 from config.settings import *  # noqa: E402, F403
 from config.settings import DATA_DIR, DATABASES  # noqa: E402
 
-# A file, so that threads and other processes share it as they do in use.
-DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "tests.sqlite3"}
-DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+if ON_POSTGRES:
+    import dj_database_url
+
+    from benchmarks.servers import Postgres
+
+    _server = Postgres(durable=False).__enter__()
+    atexit.register(_server.__exit__)
+    DATABASES["default"] = dj_database_url.parse(_server.url())
+else:
+    # A file, so that threads and other processes share it as they do in use.
+    DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "tests.sqlite3"}
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 UNDO_SECONDS = 0
 WHITENOISE_AUTOREFRESH = True  # Otherwise each test client scans every static file.

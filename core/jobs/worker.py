@@ -74,6 +74,9 @@ class Worker:
             close_old_connections()
             while not self._stopping.is_set() and run_next(queue):
                 pass
+        except Error:
+            log.exception("database unreachable")  # The job's lease expires, and the sweep comes back to it.
+            connection.close()
         finally:
             with self._changed:
                 self._free[queue] += 1

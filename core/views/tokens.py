@@ -18,6 +18,7 @@ class TokenForm(forms.Form):
     user = forms.ModelChoiceField(
         User.objects.filter(is_active=True).order_by("username"), label=_("Acts as"), empty_label=None
     )
+    kind = forms.ChoiceField(label=_("Allows"), choices=ApiToken.Kind.choices)
 
 
 @never_cache

@@ -8,10 +8,10 @@ from ninja import Router, Schema
 from pydantic import ValidationError
 
 from core.access import require
-from core.api import ApiRequest
+from core.api import ApiRequest, TokenAuth
 from core.errors import Invalid
 from core.i18n import say
-from core.models import Role
+from core.models import ApiToken, Role
 from core.values import phrase
 from extraction import intake, uploads, verifying
 from extraction.call import Call
@@ -65,6 +65,7 @@ def _body(**schemas: dict[str, Any]) -> dict[str, Any]:
 
 @router.post(
     "/calls",
+    auth=TokenAuth(ApiToken.Kind.SUBMIT),
     response={200: Accepted, 202: Accepted, 409: Problem, 422: Problem},
     openapi_extra=_body(json=_CALL, form=_FORM),
 )

@@ -1,5 +1,7 @@
 """The job that takes a call through the model, the checks and the policy."""
 
+import structlog
+
 from core import jobs
 from core.values import Phrase
 from extraction import runs
@@ -7,6 +9,8 @@ from extraction.models import ExtractionOptions, Transcript
 from review.calls import proposing
 
 Status = Transcript.Status
+
+log = structlog.get_logger(__name__)
 
 
 def process(lease: jobs.Lease) -> None:
@@ -22,6 +26,7 @@ def process(lease: jobs.Lease) -> None:
     except (jobs.Retry, jobs.Halt) as failure:
         calls.filter(status=Status.RUNNING).update(status=Status.QUEUED, error=failure.reason.model_dump())
         raise
+    log.info("call.read", scope=transcript.scope, run=run.pk, status=run.status, latency_ms=run.latency_ms)
     if run.status != "ok":
         return
 

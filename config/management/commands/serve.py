@@ -2,6 +2,7 @@ import os
 import signal
 import sys
 from argparse import ArgumentParser
+from contextlib import nullcontext
 from typing import Any
 
 import waitress
@@ -28,8 +29,11 @@ class Command(DatabaseCommand):
         )
         parser.add_argument("--host", default="127.0.0.1")
         parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--no-worker", action="store_true", help="leave the jobs to `countersign worker`")
 
-    def handle(self, *, host: str, port: int, **options: Any) -> None:
+    def handle(self, *, host: str, port: int, no_worker: bool, **options: Any) -> None:
+        if no_worker and settings.BROKER_URL == "memory://":
+            raise CommandError("--no-worker needs REDIS_URL, through which separate workers hear of jobs.")
         server = _listen(host, port)
         name = "127.0.0.1" if host in EVERY_INTERFACE else host
         settings.ALLOWED_HOSTS.append(name)
@@ -40,7 +44,7 @@ class Command(DatabaseCommand):
         connection.close()
 
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        with Worker(list(settings.JOB_THREADS)).running():
+        with nullcontext() if no_worker else Worker(list(settings.JOB_THREADS)).running():
             self.stdout.write(f"Countersign is running at {settings.BASE_URL}/\n{sign_in}")
             self.stdout.write(
                 f"Data folder: {settings.DATA_DIR}\nModel: {settings.MODEL.model}\nCtrl-C stops it."
@@ -60,6 +64,9 @@ def _listen(host: str, port: int) -> Any:
             threads=8,
             ident="Countersign",
             max_request_body_size=settings.MAX_REQUEST_BYTES,
+            url_scheme="https" if settings.BEHIND_TLS else "http",
+            trusted_proxy=settings.TRUSTED_PROXY,
+            trusted_proxy_headers={"x-forwarded-for"} if settings.TRUSTED_PROXY else set(),
         )
     except (OSError, OverflowError, ValueError) as error:
         raise CommandError(
