@@ -1,5 +1,5 @@
 from datetime import date
-from typing import Any
+from typing import Any, Literal
 
 from django.shortcuts import get_object_or_404
 from ninja import Query, Router, Schema
@@ -58,7 +58,9 @@ class Correction(Schema):
     model_config = ConfigDict(extra="forbid")
 
     version: int
-    reason: str = Field(description="`wrong_details`, `plans_changed`, another listed reason, or own words")
+    reason: Literal[
+        "wrong_details", "not_agreed", "duplicate", "plans_changed", "already_done", "too_old"
+    ] = Field(description="The first three say that the model was wrong; the others, that it was right")
     note: str = ""
 
 

@@ -17,6 +17,7 @@ class Proposed:
     template = "proposed"
     at: datetime
     proposal: Proposal
+    rationale: str
 
     @property
     def entry(self) -> str:
@@ -71,6 +72,7 @@ class Story:
 def story_of(action: CandidateAction) -> Story:
     proposals = action.proposals.select_related("content", "author", "run__content").order_by("pk")
     assessments = action.assessments.select_related("content").order_by("pk")
+    rationales = {each.proposal_id: each.text.rationale for each in assessments}
     decisions = list(action.decisions.select_related("content", "actor").order_by("pk"))
     attempts = Prefetch("attempts", DeliveryAttempt.objects.select_related("note").order_by("pk"))
     writes = Delivery.objects.filter(action_id=action.pk).select_related("payload").prefetch_related(attempts)
@@ -83,7 +85,7 @@ def story_of(action: CandidateAction) -> Story:
     wording = Wording([fields, *(side for each in decisions for side in sides_of(each.text.changes))])
 
     steps: list[Proposed | Checked | Decided] = [
-        *(Proposed(each.created_at, each) for each in proposals),
+        *(Proposed(each.created_at, each, rationales.get(each.pk, "")) for each in proposals),
         *(Checked(each.created_at, each, _reasons(action, each)) for each in assessments),
         *(
             Decided(each.created_at, each, wording.edits(each.text.changes, fields), deliveries.get(each.pk))

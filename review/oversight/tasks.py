@@ -50,6 +50,19 @@ class TaskFilter(Value):
         return tasks.filter(*(condition for wanted, condition in conditions if wanted))
 
 
+def soonest_first(tasks: QuerySet[Task], after: tuple[date | None, int] | None, size: int) -> list[Task]:
+    """By due date, then those with none. `after` is the due date and id of the last one already seen."""
+    dated, undated = tasks.exclude(due_date=None), tasks.filter(due_date=None)
+    if after:
+        day, pk = after
+        if day:
+            dated = dated.filter(Q(due_date__gt=day) | Q(pk__gt=pk), due_date__gte=day)
+        else:
+            dated, undated = dated.none(), undated.filter(pk__gt=pk)
+    found = list(dated.order_by("due_date", "pk")[:size])
+    return found + list(undated.order_by("pk")[: size - len(found)])
+
+
 def is_overdue(task: Task) -> bool:
     return task.state == Task.State.OPEN and (task.due_date or date.max) < timezone.localdate()
 

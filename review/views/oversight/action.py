@@ -53,7 +53,11 @@ def show(request: SignedInRequest, pk: int) -> HttpResponse:
         request,
         "review/action/action.html",
         context,
-        state=[action.version, *((write.state, write.settled_at) for write in story.deliveries)],
+        state=[
+            action.version,
+            task and (task.fields(), task.state),
+            *((write.state, write.settled_at) for write in story.deliveries),
+        ],
         is_busy=any(write.settled_at is None for write in story.deliveries),
     )
 
@@ -68,7 +72,9 @@ def quote(request: SignedInRequest, pk: int) -> HttpResponse:
 def reopen(request: SignedInRequest, pk: int) -> HttpResponse:
     """Undoes the decision. That is also how a failed write is edited and sent again."""
     action, seen = _requested(request, pk), Seen(request.POST)
-    decisions.undo(action, actor=request.user, version=seen.cleaned_data["version"] if seen.is_valid() else -1)
+    decisions.undo(
+        action, actor=request.user, version=seen.cleaned_data["version"] if seen.is_valid() else -1
+    )
     messages.success(request, gettext("It is back in the queue. Nothing is sent until it is approved."))
     return redirect("queue-item", pk)
 

@@ -29,6 +29,7 @@ AREAS = {
     "write": _("Writes"),
     "call": _("Calls"),
     "policy": _("Policy"),
+    "crm": _("CRM"),
     "jobs": _("Pauses and replays"),
     "user": _("Users"),
     "token": _("API tokens"),
@@ -91,7 +92,14 @@ def index(request: SignedInRequest) -> HttpResponse:
 def export(request: SignedInRequest) -> StreamingHttpResponse:
     filters = AuditFilters(request)
     filters.check()
-    header = [gettext("When"), gettext("Who"), gettext("What"), gettext("Kind"), gettext("About"), gettext("Source")]
+    header = [
+        gettext("When"),
+        gettext("Who"),
+        gettext("What"),
+        gettext("Kind"),
+        gettext("About"),
+        gettext("Source"),
+    ]
     rows = (
         [each.created_at, _who(each), say(each.summary), each.kind, each.subject, each.scope]
         for each in filters.events().order_by("-pk").iterator()

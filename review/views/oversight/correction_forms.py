@@ -1,4 +1,7 @@
-"""A manager's corrections. Each form asks for a reason, and makes its change to one action at a time."""
+"""A manager's corrections. Each form makes its change to one action at a time.
+
+A correction becomes an evaluation sample, so every reason on offer says whether the model was at fault.
+"""
 
 from typing import Any, ClassVar
 
@@ -18,21 +21,23 @@ from review.views.oversight.filters import DayField
 
 Reason = Decision.Reason
 
-_TO_CHANGE = [Reason.WRONG_DETAILS, Reason.PLANS_CHANGED, Reason.OTHER]
-_TO_CANCEL = [Reason.NOT_AGREED, Reason.DUPLICATE, Reason.ALREADY_DONE, Reason.TOO_OLD, *_TO_CHANGE]
-
 
 class Correction(forms.Form):
     heading: ClassVar[StrOrPromise]
     button: ClassVar[StrOrPromise]
     done: ClassVar[StrOrPromise]
-    reasons: ClassVar[list[Reason]] = _TO_CHANGE
+    model_was_wrong: ClassVar[list[Reason]] = [Reason.WRONG_DETAILS]
+    model_was_right: ClassVar[list[Reason]] = [Reason.PLANS_CHANGED]
 
     def __init__(self, data: Any, **options: Any) -> None:
         super().__init__(data, auto_id="correction-%s", **options)
         self.fields["reason"] = forms.ChoiceField(
             label=_("Reason"),
-            choices=[(reason.value, reason.label) for reason in self.reasons],
+            choices=[
+                (_("The model was wrong"), [(each.value, each.label) for each in self.model_was_wrong]),
+                (_("The model was right"), [(each.value, each.label) for each in self.model_was_right]),
+            ],
+            error_messages={"required": _("Say whether the model was wrong or plans changed.")},
             widget=forms.RadioSelect,
         )
         self.fields["note"] = forms.CharField(
@@ -108,8 +113,13 @@ class Reschedule(Correction):
 
 
 class Cancel(Correction):
-    heading, button, done = _("Cancel in the CRM"), _("Cancel in the CRM"), _("Cancelled. The CRM will follow.")
-    reasons = _TO_CANCEL
+    heading, button, done = (
+        _("Cancel in the CRM"),
+        _("Cancel in the CRM"),
+        _("Cancelled. The CRM will follow."),
+    )
+    model_was_wrong = [Reason.NOT_AGREED, Reason.WRONG_DETAILS, Reason.DUPLICATE]
+    model_was_right = [Reason.PLANS_CHANGED, Reason.ALREADY_DONE, Reason.TOO_OLD]
 
     def apply(self, action: CandidateAction, *, actor: User, version: int) -> None:
         corrections.cancel_task(action, actor=actor, version=version, **self.why)
@@ -118,7 +128,7 @@ class Cancel(Correction):
 class Revert(Correction):
     heading, button = _("Revert the deal change"), _("Revert")
     done = _("The earlier value will be put back, unless someone has changed the field since.")
-    reasons = [Reason.NOT_AGREED, *_TO_CHANGE]
+    model_was_wrong = [Reason.NOT_AGREED, Reason.WRONG_DETAILS]
 
     def apply(self, action: CandidateAction, *, actor: User, version: int) -> None:
         corrections.revert_deal_change(action, actor=actor, version=version, **self.why)

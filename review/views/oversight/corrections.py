@@ -50,15 +50,15 @@ def _dialog(request: SignedInRequest, form: Correction, items: list[Item]) -> Ht
             form.apply(item.action, actor=request.user, version=item.version)
         except (Invalid, Conflict) as error:
             item.refusal = error.reason
+    changed = [item.action.pk for item in items if item.refusal is None]
     if len(items) > 1:
-        changed = sum(item.refusal is None for item in items)
-        response = render(request, "review/tasks/dialog.html#results", context | {"changed": changed})
+        response = render(request, "review/tasks/dialog.html#results", context | {"changed": len(changed)})
     elif items[0].refusal:
         form.add_error(None, say(items[0].refusal))
         response = render(request, "review/tasks/dialog.html#form", context, status=422)
     else:
         response = render(request, "review/tasks/dialog.html#done", context)
-    return trigger_client_event(response, "corrected")
+    return trigger_client_event(response, "corrected", {"ids": changed})
 
 
 def _items(request: SignedInRequest) -> list[Item]:

@@ -16,7 +16,7 @@ from core.errors import Invalid
 from core.forms import DateInput
 from core.values import phrase
 from crm_sync.models import Deal, Owner, Task
-from review.oversight.tasks import NOBODY
+from review.oversight.tasks import NOBODY, TaskFilter
 
 DEALS_OFFERED = 100
 ROWS_SEARCHED_FOR_DEALS = 2000
@@ -79,7 +79,15 @@ class TaskFilters(_DealFilters):
     state = forms.ChoiceField(label=_("State"), required=False, choices=[("", _("Any")), *Task.State.choices])
     due_from = DayField(_("Due from"))
     due_to = DayField(_("Due until"))
+    order = forms.ChoiceField(
+        label=_("Order"), required=False, choices=[("", _("Newest first")), ("due", _("Due soonest"))]
+    )
     overdue = forms.BooleanField(label=_("Overdue"), required=False)
+
+    def narrow(self, tasks: QuerySet[Task]) -> QuerySet[Task]:
+        if not self.is_valid():
+            return tasks.none()
+        return TaskFilter(**{name: self.cleaned_data[name] for name in TaskFilter.model_fields}).narrow(tasks)
 
     def offer(self, rows: QuerySet[Any]) -> None:
         super().offer(rows)

@@ -12,5 +12,5 @@ def render_live(
 ) -> HttpResponse:
     mark = sha256(repr(state).encode()).hexdigest()[:16]
     if request.headers.get("Seen") == mark:
-        return HttpResponse(status=204)
+        return HttpResponse(status=204, headers={"Cache-Control": "no-store"})
     return render(request, template, context | {"mark": mark, "is_busy": is_busy})

@@ -1,4 +1,4 @@
-"""The policy page, which everyone may read and an admin may change."""
+"""The policy page, which staff may read and an admin may change."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -21,8 +21,9 @@ from extraction.models import ExtractionOptions
 from review import policies
 from review.kinds.base import ACTION_KINDS, ActionKind
 from review.kinds.deal import FIELD_LABELS, UpdateOpportunity
+from review.kinds.modes import MODES
 from review.models import Policy, ReviewOptions
-from review.views.oversight.policy_forms import MODES, OptionsForm, PolicyForm
+from review.views.oversight.policy_forms import OptionsForm, PolicyForm, per_cent
 
 _SWITCHES = {"automatic": policies.set_automatic, "writes": outbox.set_writes}
 
@@ -60,7 +61,7 @@ def save(request: SignedInRequest, action_type: str) -> HttpResponse:
 @role_required(Role.ADMIN)
 @require_POST
 def save_options(request: SignedInRequest) -> HttpResponse:
-    form = OptionsForm(request.POST)
+    form = OptionsForm(request.POST, instance=ReviewOptions.load())
     if not form.is_valid():
         return _page(request, options=form)
     policies.set_review_options(actor=request.user, **form.cleaned_data)
@@ -105,7 +106,12 @@ def _page(
         policy = stored.get(kind.name) or Policy(pk=kind.name)
         form = refused if refused and refused.kind is kind else PolicyForm(None, kind, policy)
         cards.append(Card(form, saved.get(kind.name), _is_unconfirmed(kind, policy, pipeline_version)))
-    context = {"cards": cards, "options": options or OptionsForm(instance=ReviewOptions.load())}
+    context = {
+        "cards": cards,
+        "options": options or OptionsForm(instance=ReviewOptions.load()),
+        "pipeline_version": pipeline_version,
+        "writes_enabled": outbox.writes_enabled(),
+    }
     return render(request, "review/policy/policy.html", context, status=422 if refused or options else 200)
 
 
@@ -125,10 +131,11 @@ def _is_unconfirmed(kind: ActionKind[Any], policy: Policy, pipeline_version: str
 
 def _values(kind: ActionKind[Any], policy: Policy) -> dict[str, str]:
     """What one version says, under the headings of the table of versions."""
-    values = {gettext("Mode"): str(MODES[policy.mode])}
+    values = {gettext("Mode"): str(MODES[policy.mode].label)}
     if kind.from_pipeline:
         values[gettext("Threshold")] = f"{policy.threshold:g}"
-        values[gettext("Spot checks")] = f"{policy.spot_check * 100:g}%"
+        values[gettext("Spot checks")] = f"{per_cent(policy.spot_check)}%"
+        values[gettext("Error target")] = f"{per_cent(policy.target_error)}%"
         values[gettext("Pipeline version")] = policy.pipeline_version or "—"
     if kind.name == UpdateOpportunity.name:
         allowed = [str(FIELD_LABELS[name]) for name in policy.fields or []]

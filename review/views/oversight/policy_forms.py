@@ -8,9 +8,15 @@ from django.utils.translation import gettext_lazy as _
 from crm_sync import directory
 from review.kinds.base import ActionKind
 from review.kinds.deal import FIELD_LABELS, UpdateOpportunity
+from review.kinds.modes import MODES, Mode
 from review.models import Policy, ReviewOptions
 
-MODES = {"off": _("Off"), "review": _("Review"), "auto": _("Automatic")}
+SHARES = ("spot_check", "target_error")
+"""Stored from 0 to 1, and typed in per cent."""
+
+
+def per_cent(share: float) -> Decimal:
+    return Decimal(f"{share * 100:g}")
 
 
 class PolicyForm(forms.Form):
@@ -31,6 +37,13 @@ class PolicyForm(forms.Form):
         widget=forms.NumberInput({"step": "any"}),
         help_text=_("This share still goes to a person, unmarked."),
     )
+    target_error = forms.DecimalField(
+        label=_("Error target (%)"),
+        min_value=Decimal("0.1"),
+        max_value=50,
+        widget=forms.NumberInput({"step": "any"}),
+        help_text=_("The most that you accept of wrong automatic approvals."),
+    )
     largest_change = forms.IntegerField(
         label=_("Largest automatic change of amount (%)"),
         required=False,
@@ -50,30 +63,33 @@ class PolicyForm(forms.Form):
             "version": policy.version,
             "mode": policy.mode,
             "threshold": policy.threshold,
-            "spot_check": f"{(Decimal(str(policy.spot_check)) * 100).normalize():f}",
+            **{name: per_cent(getattr(policy, name)) for name in SHARES},
             "largest_change": policy.largest_change,
             "deal_fields": [name for name in self.offered if policy.fields is None or name in policy.fields],
         }
         super().__init__(data, initial=initial, prefix=kind.name)
         fields: dict[str, Any] = self.fields
-        fields["mode"].choices = [(mode, MODES[mode]) for mode in kind.modes]
+        fields["mode"].choices = [(name, mode.label) for name, mode in self.modes]
         fields["deal_fields"].choices = [(name, FIELD_LABELS[name]) for name in self.offered]
         if not kind.from_pipeline:
-            del fields["threshold"], fields["spot_check"]
+            del fields["threshold"], fields["spot_check"], fields["target_error"]
         if kind.name != UpdateOpportunity.name:
             del fields["deal_fields"], fields["largest_change"]
         if not kind.automation_warning or policy.mode == "auto":
             del fields["accepted"]
 
+    @property
+    def modes(self) -> list[tuple[str, Mode]]:
+        return [(name, MODES[name]) for name in self.kind.modes]
+
     def clean_accepted(self) -> bool:
         if self.cleaned_data.get("mode") == "auto" and not self.cleaned_data["accepted"]:
             raise forms.ValidationError(gettext("Accept the warning, or keep this type in review."))
-        return True
+        return bool(self.cleaned_data["accepted"])
 
     def changes(self) -> dict[str, Any]:
         changes = {name: value for name, value in self.cleaned_data.items() if name != "accepted"}
-        if "spot_check" in changes:
-            changes["spot_check"] = float(changes["spot_check"] / 100)
+        changes |= {name: float(changes[name] / 100) for name in SHARES if name in changes}
         if (chosen := changes.pop("deal_fields", None)) is not None:
             changes["fields"] = None if set(chosen) == set(self.offered) else chosen
         return changes

@@ -1,9 +1,11 @@
 """The list of generated tasks, and its export."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.http import HttpResponse, StreamingHttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext
@@ -12,14 +14,15 @@ from core import spreadsheets
 from core.access import SignedInRequest, role_required
 from core.links import absolute
 from core.models import Role
-from core.paging import requested_page
+from core.paging import Page, requested_page
 from crm_sync.models import DeliveryState, Task
 from review.oversight.access import tasks_for
-from review.oversight.tasks import TaskFilter, is_overdue, versions_of
+from review.oversight.tasks import TaskFilter, is_overdue, soonest_first, versions_of
 from review.views.oversight.filters import TaskFilters
 from review.views.oversight.live import render_live
 
 MOST_COUNTED = 999
+PAGE_SIZE = 50
 
 
 @dataclass(frozen=True)
@@ -33,12 +36,17 @@ class Row:
 def index(request: SignedInRequest) -> HttpResponse:
     filters, tasks = TaskFilters(request), tasks_for(request.user)
     filters.offer(tasks)
-    found = TaskFilter(**filters.cleaned_data).narrow(tasks) if filters.is_valid() else tasks.none()
-    page = requested_page(request, found)
+    by_due_date, after = filters.cleaned_data.get("order") == "due", None
+    if by_due_date:
+        page, after = _page_by_due_date(request, filters.narrow(tasks))
+    else:
+        page = requested_page(request, filters.narrow(tasks))
     versions = versions_of(task.action_id for task in page.items)
     context = {
         "filters": filters,
         "page": page,
+        "by_due_date": by_due_date,
+        "after": after,
         "rows": [Row(task, versions[task.action_id], is_overdue(task)) for task in page.items],
         "overdue": _count(TaskFilter(overdue=True).narrow(tasks)),
         "stuck": _count(TaskFilter(stuck=True).narrow(tasks)),
@@ -47,7 +55,10 @@ def index(request: SignedInRequest) -> HttpResponse:
         request,
         "review/tasks/tasks.html",
         context,
-        state=[(versions[task.action_id], task.state, task.delivery) for task in page.items],
+        state=[
+            (task.pk, versions[task.action_id], task.fields(), task.state, task.delivery)
+            for task in page.items
+        ],
         is_busy=any(task.delivery == DeliveryState.WAITING for task in page.items),
     )
 
@@ -71,12 +82,24 @@ def export(request: SignedInRequest) -> StreamingHttpResponse:
         gettext("Id in the CRM"),
         gettext("Link"),
     ]
-    tasks = TaskFilter(**filters.cleaned_data).narrow(tasks_for(request.user))
+    order = [F("due_date").asc(nulls_last=True), "pk"] if filters.cleaned_data["order"] else ["-pk"]
+    tasks = filters.narrow(tasks_for(request.user)).order_by(*order)
     return spreadsheets.download("tasks", header, _rows(tasks))
 
 
+def _page_by_due_date(request: SignedInRequest, tasks: QuerySet[Task]) -> tuple[Page[Task], str | None]:
+    """A page, and the `after` parameter that gives the next: a due date, if there is one, and an id."""
+    day, _, pk = request.GET.get("after", "").partition("_")
+    after = None
+    with suppress(ValueError):
+        after = (date.fromisoformat(day) if day else None, int(pk[:18]))
+    found = soonest_first(tasks, after, PAGE_SIZE + 1)
+    shown = found[:PAGE_SIZE]
+    return Page(shown, None), f"{shown[-1].due_date or ''}_{shown[-1].pk}" if found != shown else None
+
+
 def _rows(tasks: QuerySet[Task]) -> Iterator[spreadsheets.Row]:
-    for task in tasks.order_by("-pk").iterator():
+    for task in tasks.iterator():
         yield [
             task.title,
             task.assignee,
