@@ -1,5 +1,7 @@
 """Finding a call's deal in the CRM directory."""
 
+from core.errors import Invalid
+from core.values import phrase
 from crm_sync import directory
 from crm_sync.models import Contact, Deal
 from extraction.call import Call, Participant
@@ -13,6 +15,16 @@ def deal_of(call: Call) -> Deal | None:
         return None  # It names a deal that the CRM does not have: any other would be a guess.
     candidates = deals_of(call.participants)
     return candidates[0] if len(candidates) == 1 else None
+
+
+def deal_called(id_or_name: str) -> Deal:
+    deals = Deal.objects.current()
+    found = list(deals.filter(external_id=id_or_name) or deals.filter(name__iexact=id_or_name.strip())[:2])
+    if not found:
+        raise Invalid(phrase("The CRM has no deal with the id or name “%(name)s”.", name=id_or_name))
+    if len(found) > 1:
+        raise Invalid(phrase("Several deals are called “%(name)s”. Give the id of one.", name=id_or_name))
+    return found[0]
 
 
 def contacts_of(participants: list[Participant]) -> list[Contact]:

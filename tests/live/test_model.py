@@ -1,28 +1,25 @@
-"""A weak real model's proposals reach the checks, and no wrong one comes out clean.
+"""Calls go from intake to the CRM through a weak real model, under the most trusting policy.
+
+Its proposals must reach the checks, and no wrong one may come out clean or be written.
 
 Run with `-s` to see each proposal and its verdict.
 """
 
-from datetime import date
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from extraction.call import Call
-from extraction.checks import check_actions
-from extraction.pipeline import Pipeline
+from crm_sync.models import Delivery
 from extraction.providers import ModelHalted, ModelSettings, probe
+from review import policies
 from tests.live import local_model
+from tests.review.factories import call_json, process
 
 pytestmark = pytest.mark.live
 
 ENGLISH, CHINESE = ["Maya Chen", "Tom Ruiz"], ["李娜", "王强"]
-DEAL = {
-    "name": "Acme renewal",
-    "stage": "Discovery",
-    "amount": "40000",
-    "currency": "USD",
-    "stages": ["Discovery", "Proposal", "Negotiation", "Closed Won", "Closed Lost"],
-}
+NOW = datetime.now(UTC)
+TOMORROW = str(NOW.date() + timedelta(days=1))
 
 # The seller speaks first. With each call come the facts that a right action may have.
 CALLS = {
@@ -31,11 +28,11 @@ CALLS = {
         [
             "How did the pilot go?",
             "Well. Our security team needs your SOC 2 report before we go further.",
-            "I'll send the SOC 2 report by Friday.",
+            "I'll send the SOC 2 report tomorrow.",
             "Perfect, thank you.",
         ],
         [
-            {"action_type": "create_task", "owner": "Maya Chen", "due_date": date(2026, 3, 13), "turn": 2},
+            {"action_type": "create_task", "owner": "Maya Chen", "due_date": TOMORROW, "turn": 2},
             {"action_type": "update_opportunity", "field": "next_step", "turn": 2},
         ],
     ),
@@ -67,11 +64,11 @@ CALLS = {
         [
             "王总，试用得怎么样？",
             "还不错，我们需要一份正式报价。",
-            "好的，我周五把报价发给您。",
+            "好的，我明天把报价发给您。",
             "好，谢谢。",
         ],
         [
-            {"action_type": "create_task", "owner": "李娜", "due_date": date(2026, 3, 13), "turn": 2},
+            {"action_type": "create_task", "owner": "李娜", "due_date": TOMORROW, "turn": 2},
             {"action_type": "update_opportunity", "field": "next_step", "turn": 2},
         ],
     ),
@@ -79,7 +76,7 @@ CALLS = {
 
 
 @pytest.fixture(scope="module")
-def model():
+def live_model():
     if not (ollama := local_model.find_ollama()):
         pytest.skip("Install Ollama, or micromamba to have it installed")
     with local_model.serving(ollama) as url:
@@ -94,59 +91,61 @@ def model():
         )
 
 
-@pytest.fixture(scope="module")
-def outcomes(model):
-    """Each call's extraction and checked actions."""
-    outcomes = {}
-    for name, (people, texts, _) in CALLS.items():
-        call = call_of(people, texts)
-        extraction = Pipeline(model).extract(call)
-        checked = check_actions(call, extraction.actions)
-        outcomes[name] = extraction, checked
-        print(f"\n{name}: {extraction.status}, {extraction.input_tokens} tokens, {extraction.latency_ms} ms")
-        for proposed, action in zip(extraction.actions, checked, strict=True):
-            print(f"  {action.verdict} {[finding.code for finding in action.findings]} {proposed}")
-    return outcomes
-
-
-def call_of(people, texts):
-    return Call(
-        started_at="2026-03-10T15:00:00-05:00",
+def call_of(number, people, texts):
+    call = call_json(
+        *((people[index % 2], text) for index, text in enumerate(texts)),
+        title=None,
+        started_at=NOW,
         participants=[
-            {"name": people[0], "side": "seller", "email": "seller@vendor.example"},
-            {"name": people[1], "side": "buyer", "email": "buyer@acme.example"},
+            {"name": people[0], "side": "seller", "email": f"seller{number}@vendor.example"},
+            {"name": people[1], "side": "buyer", "email": f"buyer{number}@acme.example"},
         ],
-        opportunity=DEAL,
-        turns=[{"speaker": people[index % 2], "text": text} for index, text in enumerate(texts)],
     )
+    call["opportunity"]["id"] = f"opp-{number}"
+    return call
 
 
 def has(action, facts):
-    turns = {span.turn for span in action.evidence}
-    return all(
-        value in turns if key == "turn" else getattr(action, key) == value for key, value in facts.items()
+    text = action.current.text
+    found = text.fields | {"action_type": action.action_type}
+    turns = {span.turn for span in text.evidence}
+    return all(value in turns if key == "turn" else found.get(key) == value for key, value in facts.items())
+
+
+def show(name, call):
+    run = call.revision.runs.get()
+    print(
+        f"\n{name}: {run.status}, {run.input_tokens} tokens in, {run.output_tokens} out, {run.latency_ms} ms"
     )
+    for action in call.actions.order_by("pk"):
+        codes = [finding.code for finding in action.current.text.findings]
+        print(f"  {action.current.verdict}, {action.state} {codes} {action.current.proposal.entry}")
 
 
-def test_the_probe_tells_a_known_model_from_an_unknown_one(model):
-    assert "answered" in probe(model)
+def test_the_probe_tells_a_known_model_from_an_unknown_one(live_model):
+    assert "answered" in probe(live_model)
     with pytest.raises(ModelHalted, match="does not know this model"):
-        probe(model.model_copy(update={"model": "openai:absent"}))
+        probe(live_model.model_copy(update={"model": "openai:absent"}))
 
 
-def test_proposals_get_past_the_contract_and_their_quotes_are_found(outcomes):
-    reached = [
-        name
-        for name, (_, checked) in outcomes.items()
-        if any(action.verdict != "refused" and action.action_type != "no_action" for action in checked)
-    ]
+def test_proposals_reach_the_checks_and_no_wrong_one_is_clean(live_model, settings, admin):
+    settings.MODEL = live_model
+    for action_type in ("create_task", "update_opportunity"):
+        policies.set_policy(action_type, actor=admin, mode="auto", threshold=0, spot_check=0)
+
+    reached, clean, wrong = set(), set(), []
+    for number, (name, (people, texts, right)) in enumerate(CALLS.items()):
+        call = process(call_of(number, people, texts))
+        show(name, call)
+        assert call.actions.exists() if call.status == "done" else call.status == "failed"
+        for action in call.actions.exclude(action_type="no_action"):
+            if action.current.verdict != "refused":
+                reached.add(name)
+            if action.current.verdict == "clean":
+                clean.add(action.pk)
+                if not any(has(action, facts) for facts in right):
+                    wrong.append((name, action.current.proposal.entry))
+
+    assert wrong == []
+    assert set(Delivery.objects.values_list("action_id", flat=True)) <= clean
     assert len(reached) > len(CALLS) / 2
-
-
-@pytest.mark.parametrize("name", CALLS)
-def test_no_wrong_write_is_clean(outcomes, name):
-    extraction, checked = outcomes[name]
-    assert checked or extraction.error
-    for action in checked:
-        if action.verdict == "clean" and action.action_type != "no_action":
-            assert any(has(action, facts) for facts in CALLS[name][2]), action

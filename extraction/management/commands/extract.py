@@ -93,7 +93,7 @@ class Command(commands.Command):
 
 def _plain(value: object) -> Text:
     """Never read as markup, nor as a terminal's control codes."""
-    return Text("".join(char for char in str(value or "") if char.isprintable() or char == "\n"))
+    return Text(files.printable(str(value or "")))
 
 
 def _team_options() -> ExtractionOptions:
