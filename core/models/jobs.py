@@ -58,6 +58,11 @@ class Hold(models.Model):
     def __str__(self) -> str:
         return self.kind
 
+    @property
+    def is_notice(self) -> bool:
+        """It holds no job, and stands on every page until an admin has seen it."""
+        return self.kind.startswith("notice-")
+
 
 class Heartbeat(models.Model):
     INTERVAL = timedelta(seconds=5)

@@ -24,14 +24,19 @@ class Checked:
 
 def check_run(transcript: Transcript, call: Call, run: Run) -> list[Checked]:
     """A run's proposals, judged together, and on what is known of the call now."""
+    results = check_actions(call, entries_of(transcript, run))
+    as_proposed = json.loads(run.text.actions_json)
+    return [_resolved(transcript, call, *pair) for pair in zip(as_proposed, results, strict=True)]
+
+
+def entries_of(transcript: Transcript, run: Run) -> list[Any]:
+    """What the model proposed, under the names that the speakers have now."""
     names = {speaker.label: speaker.name for speaker in transcript.speakers}
     renamed = {
         shown: names[label] for shown, label in run.text.labels.items() if names.get(label, shown) != shown
     }
     renamed |= {label: name for label, name in names.items() if label not in run.text.labels.values()}
-    entries = json.loads(run.text.actions_json)
-    results = check_actions(call, [_with_names(entry, renamed) for entry in entries])
-    return [_resolved(transcript, call, *pair) for pair in zip(entries, results, strict=True)]
+    return [_with_names(entry, renamed) for entry in json.loads(run.text.actions_json)]
 
 
 def check_at(transcript: Transcript, call: Call, entry: dict[str, Any], spans: list[Span]) -> Checked:

@@ -9,13 +9,6 @@ from django.db import connection
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
-from tenacity import (
-    RetryCallState,
-    Retrying,
-    retry_if_exception_type,
-    stop_after_attempt,
-    wait_random_exponential,
-)
 
 from core import commands
 from core.values import Explained
@@ -23,8 +16,9 @@ from extraction.call import Call
 from extraction.checks import check_actions
 from extraction.management import files
 from extraction.models import ExtractionOptions
-from extraction.pipeline import Extraction, Pipeline
-from extraction.providers import Completion, ModelHalted, ModelUnavailable
+from extraction.pipeline import Extraction
+from extraction.providers import ModelHalted
+from extraction.retrying import extract_with_retries
 from extraction.verdicts import CheckedAction, Verification
 from extraction.verifying import as_json
 
@@ -45,7 +39,7 @@ class Command(commands.Command):
         for path in paths:
             try:
                 for call in map(redactor.call, files.calls_in(path, given)):
-                    extraction = _extract(pipeline, call)
+                    extraction = extract_with_retries(pipeline, call)
                     failures += extraction.status != "ok"
                     show = self._print_json if options["json"] else self._print_table
                     show(call.id or path.name, call, extraction, check_actions(call, extraction.actions))
@@ -101,16 +95,3 @@ def _team_options() -> ExtractionOptions:
     exists = connection.vendor != "sqlite" or Path(settings.DATABASES["default"]["NAME"]).exists()
     is_set_up = exists and ExtractionOptions._meta.db_table in connection.introspection.table_names()
     return ExtractionOptions.load() if is_set_up else ExtractionOptions()
-
-
-def _extract(pipeline: Pipeline, call: Call) -> Extraction:
-    answered: list[Completion] = []
-    retrying = Retrying(
-        retry=retry_if_exception_type(ModelUnavailable), stop=stop_after_attempt(4), wait=_wait, reraise=True
-    )
-    return retrying(pipeline.extract, call, answered, answered.append)
-
-
-def _wait(state: RetryCallState) -> float:
-    error = state.outcome and state.outcome.exception()
-    return max(wait_random_exponential()(state), getattr(error, "retry_after", None) or 0)
