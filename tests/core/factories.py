@@ -8,4 +8,5 @@ class UserFactory(factory.django.DjangoModelFactory):
         model = User
 
     username = factory.Sequence(lambda n: f"user{n}")
+    password = factory.django.Password(None)
     email = factory.LazyAttribute(lambda user: f"{user.username}@vendor.example")
