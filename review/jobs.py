@@ -3,6 +3,7 @@ from datetime import timedelta
 from core import jobs
 from extraction.intake import PROCESS_CALL
 from review.calls import erasure, processing
+from review.queue import digest
 
 jobs.job(PROCESS_CALL, queue="extraction", on_dead=processing.give_up)(processing.process)
 
@@ -10,3 +11,8 @@ jobs.job(PROCESS_CALL, queue="extraction", on_dead=processing.give_up)(processin
 @jobs.job("erase_expired_calls", queue="background", every=timedelta(hours=1))
 def erase_expired_calls(lease: jobs.Lease) -> None:
     erasure.erase_expired()
+
+
+@jobs.job("send_digests", queue="background", every=timedelta(minutes=15))
+def send_digests(lease: jobs.Lease) -> None:
+    digest.send_due()

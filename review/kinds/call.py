@@ -14,6 +14,7 @@ from crm_sync.writes import Source
 from extraction.call import Call
 from extraction.models import Transcript
 from extraction.verdicts import CheckedAction
+from review.highlights import shown_turns
 from review.kinds.base import ActionKind, Fields, P
 from review.models import CandidateAction, ReviewOptions
 from review.rule import Reason, reason
@@ -21,6 +22,7 @@ from review.rule import Reason, reason
 
 class CallActionKind(ActionKind[P]):
     from_pipeline = True
+    evidence_template = "review/queue/evidence/call.html"
 
     @abstractmethod
     def resolve(self, transcript: Transcript, entry: dict[str, Any], checked: CheckedAction) -> Fields:
@@ -29,6 +31,13 @@ class CallActionKind(ActionKind[P]):
     @abstractmethod
     def draft(self, call: Call, words: str, speaker: str | None) -> dict[str, Any]:
         """This type's part of the contract, to start from when a person adds an action at these words."""
+
+    def evidence_context(self, action: CandidateAction, *, whole: bool) -> dict[str, Any]:
+        call, assessment = call_of(action), action.current
+        doubts = [finding.span for finding in assessment.text.findings if finding.span]
+        turns = call.turns(assessment.revision)
+        shown = shown_turns(turns, assessment.text.evidence, doubts, whole=whole)
+        return {"call": call, "turns": shown, "has_doubts": bool(doubts), "left_out": len(turns) - len(shown)}
 
     def cautions(self, action: CandidateAction, fields: Fields) -> list[Reason]:
         transcript, found = call_of(action), []

@@ -42,12 +42,16 @@ class UpdateOpportunity(CallActionKind[DealPayload]):
     label = _("Update deal")
     payload = DealPayload
     editable = ("deal_id", "field", "value")
+    edit_form = "review.queue.call_forms.DealForm"
+    details_template = "review/queue/details/deal.html"
 
     def summary(self, fields: Fields) -> str:
         return f"{fields['expected'] or '—'} → {fields['value'] or fields['spoken']}"
 
     def draft(self, call: Call, words: str, speaker: str | None) -> dict[str, Any]:
-        return {"field": "next_step", "value": one_line(words)}
+        allowed = allowed_fields()
+        field = allowed[0] if allowed and "next_step" not in allowed else "next_step"
+        return {"field": field, "value": one_line(words)}
 
     def resolve(self, transcript: Transcript, entry: dict[str, Any], checked: CheckedAction) -> Fields:
         named, spoken = words_in(entry, "field"), words_in(entry, "value")
@@ -96,6 +100,13 @@ class UpdateOpportunity(CallActionKind[DealPayload]):
 def _bound(fields: Fields, deal: Deal | None) -> Fields:
     """The write replaces the value that the reviewer was shown, and no other."""
     return fields | {"expected": deal.value_of(fields["field"]) if deal else None}
+
+
+def allowed_fields() -> list[str]:
+    """Those that both the CRM and the policy let be changed."""
+    allowed = Policy.of(UpdateOpportunity.name).fields
+    possible = [field for field in FIELD_LABELS if directory.supports("deal_update", field)]
+    return [field for field in possible if allowed is None or field in allowed]
 
 
 def _check_allowed(field: str) -> None:

@@ -32,6 +32,8 @@ class SendFollowUp(CallActionKind[FollowUpPayload]):
     label = _("Send follow-up")
     payload = FollowUpPayload
     editable = ("recipient", "address", "subject", "body")
+    edit_form = "review.queue.call_forms.FollowUpForm"
+    details_template = "review/queue/details/follow_up.html"
     automation_warning = _(
         "Customers will get e-mail that a model wrote and nobody has read. It cannot be taken back."
     )

@@ -20,6 +20,7 @@ class NoAction(CallActionKind[Payload]):
     name = "no_action"
     label = _("Nothing to do")
     payload = Payload
+    details_template = "review/queue/details/nothing.html"
 
     def summary(self, fields: Fields) -> str:
         return ""

@@ -42,6 +42,8 @@ class CreateTask(CallActionKind[TaskPayload]):
     label = _("Create task")
     payload = TaskPayload
     editable = ("title", "owner", "assignee_id", "due_date", "deal_id")
+    edit_form = "review.queue.call_forms.TaskForm"
+    details_template = "review/queue/details/task.html"
 
     def summary(self, fields: Fields) -> str:
         return str(fields["title"])

@@ -1,5 +1,6 @@
 from review.models.actions import Assessment, AssessmentText, CandidateAction, Proposal
 from review.models.decisions import Decision, DecisionText
+from review.models.digests import LastDigest
 from review.models.policy import Policy, ReviewOptions
 
 __all__ = [
@@ -8,6 +9,7 @@ __all__ = [
     "CandidateAction",
     "Decision",
     "DecisionText",
+    "LastDigest",
     "Policy",
     "Proposal",
     "ReviewOptions",

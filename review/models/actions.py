@@ -76,6 +76,14 @@ class CandidateAction(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["priority", "id"], condition=models.Q(in_queue=True), name="queue_order"),
+            *(
+                models.Index(
+                    fields=[name, "priority", "id"],
+                    condition=models.Q(in_queue=True),
+                    name=f"queue_by_{name}",
+                )
+                for name in ("action_type", "seller", "deal", "transcript")
+            ),
             models.Index(fields=["state", "id"]),
         ]
 

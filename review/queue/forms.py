@@ -1,7 +1,6 @@
 """The form on an action's card. A kind names its own subclass in `ActionKind.edit_form`."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from datetime import date
 from functools import cached_property
 from typing import Any
@@ -11,7 +10,7 @@ from django.utils.module_loading import import_string
 
 from core.models import User
 from core.text import storable
-from core.values import Explained
+from core.values import Explained, Phrase
 from review.kinds.base import Fields
 from review.models import CandidateAction
 
@@ -23,13 +22,15 @@ class ActionForm(forms.Form):
     """
 
     use_required_attribute = False
+    obstacle: Phrase | None = None
+    offers_approval = True
 
     def __init__(self, action: CandidateAction, user: User, sent: Mapping[str, Any] | None = None) -> None:
         super().__init__(auto_id=f"action-{action.pk}-%s")
         self.action, self.user, self.proposed = action, user, action.current.text.fields
         self.sent = {name: _typed(sent[name]) for name in self.fields if name in sent} if sent else {}
-        self.prepare()
         self.initial = self.shown
+        self.prepare()
 
     def prepare(self) -> None:
         """Fit the fields to this action: their choices, say. `self.shown` has the values."""
@@ -41,11 +42,12 @@ class ActionForm(forms.Form):
 
     @cached_property
     def shown(self) -> Fields:
-        """The fields as approving would send them, or else as they were typed."""
-        if self.edits:
-            with suppress(Explained):
-                return self.action.kind.amend(self.action, self.proposed, self.edits, self.user)
-        return self.proposed | self.edits
+        """The fields as approving would send them. Failing that, as typed, with the reason in `obstacle`."""
+        try:
+            return self.action.kind.amend(self.action, self.proposed, self.edits, self.user)
+        except Explained as error:
+            self.obstacle = error.reason
+            return self.proposed | self.edits
 
     def checked_edits(self) -> Fields | None:
         """The edits to approve with, or None if the form now has errors to show."""
