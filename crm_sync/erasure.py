@@ -1,7 +1,7 @@
 """Blanking the copies of a write's text that live outside its erasable payload."""
 
 from crm_sync import mail
-from crm_sync.models import CrmTask, Deal, Delivery, Task, Ticket
+from crm_sync.models import CrmTask, Deal, Delivery, LoggedMail, Task, Ticket
 from crm_sync.writes import DealUpdate, Write
 
 
@@ -14,6 +14,7 @@ def blank_copies(delivery: Delivery, write: Write | None) -> None:
         Ticket.objects.filter(key=delivery.key).update(title="", description="", customer_id="", source={})
     elif delivery.kind == "email":
         mail.forget(delivery.key)
+        LoggedMail.objects.filter(key=delivery.key).delete()
     elif isinstance(write, DealUpdate) and write.field == "next_step" and delivery.attempted_at:
         Deal.objects.filter(pk=delivery.deal_id or 0, crm="builtin", next_step=write.value).update(
             next_step=""

@@ -34,5 +34,9 @@ class Missing(Refused):
     """The record is not there."""
 
 
+class Denied(Refused):
+    """The credentials lack a scope or a right."""
+
+
 class SignedOut(RemoteError):
     """The CRM does not accept the credentials, so every request would fail."""

@@ -1,35 +1,34 @@
 """Requests to another system, with every failure sorted by what is known of its effect."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
+from urllib.parse import quote
 
 import httpx2
 import tenacity
 
+from core.text import storable
 from core.values import Phrase, phrase
-from crm_sync.errors import Missing, NotTaken, Refused, RemoteError, Throttled, Unanswered
+from crm_sync.errors import Denied, Missing, NotTaken, Refused, RemoteError, Throttled, Unanswered
 
 LONGEST_PATIENCE_SECONDS = 30
 LONGEST_RETRY_AFTER_SECONDS = 24 * 3600
 LONGEST_QUOTE = 1000
+DAILY_LIMIT_SECONDS = 3600
+"""How often to ask again once a day's allowance is spent."""
+
+JUST_CHANGED = phrase("The record changed while it was being written.")
 
 _NEVER_SENT = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.PoolTimeout, httpx2.ProxyError)
 
 
 class Api:
-    """`explain` turns one system's 4xx answer into its error."""
+    """One system's JSON API. A patient one waits out rate limits and passing failures: it is for reading."""
 
-    def __init__(
-        self,
-        label: str,
-        explain: Callable[[httpx2.Response], RemoteError],
-        *,
-        patient: bool = False,
-        **client_options: Any,
-    ) -> None:
+    def __init__(self, label: str, *, patient: bool = False, **client_options: Any) -> None:
         self.label = label
-        self._explain = explain
         self._patient = patient
         self._client = httpx2.Client(**client_options)
         self._quiet_until = 0.0
@@ -44,14 +43,30 @@ class Api:
         )
         return retrying(self._request, method, path, **options)
 
+    def expect_json(self, path: str) -> None:
+        """Raises unless this system's API answers there. A missing right is for the caller to name."""
+        try:
+            self("GET", path)
+        except Denied:
+            return
+        except Refused:
+            reason = phrase("The API of %(system)s is not at COUNTERSIGN_CRM_URL.", system=self.label)
+            raise Refused(reason) from None
+
+    def explain(self, response: httpx2.Response) -> RemoteError:
+        """The error for an answer that is neither a success nor a 5xx."""
+        if response.status_code == 429:
+            return self.rate_limited(retry_after(response, 1))
+        return self.refusal(response, error_body(response).get("message"))
+
     def rate_limited(self, seconds: float) -> NotTaken:
         """The error for a rate limit. Until it ends, no thread makes another request."""
         self._quiet_until = time.monotonic() + seconds
         return NotTaken(self._limit_reached(), seconds)
 
     def refusal(self, response: httpx2.Response, words: object) -> Refused:
-        kind = Missing if response.status_code == 404 else Refused
-        reason = str(words or f"HTTP {response.status_code}")[:LONGEST_QUOTE]
+        kind = {403: Denied, 404: Missing}.get(response.status_code, Refused)
+        reason = (storable(str(words or "")).strip() or f"HTTP {response.status_code}")[:LONGEST_QUOTE]
         return kind(phrase("%(system)s refused: %(reason)s", system=self.label, reason=reason))
 
     def _request(self, method: str, path: str, **options: Any) -> Any:
@@ -69,15 +84,38 @@ class Api:
                 phrase("%(system)s failed with HTTP %(status)s.", system=self.label, status=status)
             )
         if not response.is_success:
-            raise self._explain(response)
+            raise self.explain(response)
         try:
-            return response.json() if response.content else None
+            return storable(response.json()) if response.content else None
         except ValueError:
             reason = phrase("%(system)s answered with something other than JSON.", system=self.label)
             raise Unanswered(reason) from None
 
     def _limit_reached(self) -> Phrase:
         return phrase("The rate limit of %(system)s has been reached.", system=self.label)
+
+
+@contextmanager
+def preparing() -> Iterator[None]:
+    """The write has not been sent yet, so no error from here may pass for one that leaves it in doubt."""
+    try:
+        yield
+    except Unanswered as error:
+        raise NotTaken(error.reason) from None
+
+
+@contextmanager
+def reading_back() -> Iterator[None]:
+    """The write was accepted, so no error from here on may pass for a write that was not."""
+    try:
+        yield
+    except RemoteError:
+        raise Unanswered(phrase("The CRM accepted the write, but it could not be read back.")) from None
+
+
+def segment(id: str) -> str:
+    """An id as one part of a path, whatever it holds."""
+    return quote(id, safe="").replace(".", "%2E")
 
 
 def error_body(response: httpx2.Response) -> dict[str, Any]:

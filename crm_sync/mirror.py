@@ -9,7 +9,7 @@ from django.db import transaction
 
 from crm_sync.connectors.records import RemoteDeal, RemotePerson, RemotePipeline, RemoteRecord
 from crm_sync.models import Company, Contact, Deal, Owner, Pipeline, Stage
-from crm_sync.models.directory import Record, configured_crm
+from crm_sync.models.directory import AMOUNT_LIMIT, Record, configured_crm
 from crm_sync.writes import DEAL_FIELDS
 
 R = TypeVar("R", bound=Record)
@@ -64,7 +64,7 @@ def store_deals(deals: Sequence[RemoteDeal], read_at: datetime) -> None:
         values = {
             **_common(deal),
             "stage": stages.get((deal.pipeline_id or "", deal.stage_id or "")),
-            "amount": None if deal.amount is None else deal.amount.quantize(CENT),
+            "amount": _amount(deal.amount),
             "currency": deal.currency[:3],
             "close_date": deal.close_date,
             "next_step": deal.next_step,
@@ -110,6 +110,11 @@ def _store(model: type[R], records: Sequence[RemoteRecord], extras: Sequence[dic
 
 def _common(record: RemoteRecord) -> dict[str, Any]:
     return {"name": (record.name or record.id)[:255], "archived": record.archived}
+
+
+def _amount(amount: Decimal | None) -> Decimal | None:
+    """One mistyped amount that the column cannot hold must not stop every sync."""
+    return None if amount is None or abs(amount) >= AMOUNT_LIMIT else amount.quantize(CENT)
 
 
 def _address(person: RemotePerson) -> str:

@@ -1,6 +1,7 @@
+import re
 from typing import Literal, Self
 
-from pydantic import AnyHttpUrl, Field, SecretStr, model_validator
+from pydantic import AnyHttpUrl, Field, SecretStr, field_validator, model_validator
 
 from core.environment import Environment
 
@@ -20,6 +21,15 @@ class CrmSettings(Environment):
     twilio_from: str | None = None
     twilio_url: AnyHttpUrl = AnyHttpUrl("https://api.twilio.com")
 
+    @field_validator("crm_token", "crm_client_secret", "twilio_auth_token")
+    @classmethod
+    def _fits_a_header(cls, secret: SecretStr | None) -> SecretStr | None:
+        """A pasted secret often ends in a space or a line break."""
+        text = secret.get_secret_value().strip() if secret else ""
+        if not re.fullmatch(r"[!-~]*", text):
+            raise ValueError("it holds a space or a character that no token has; copy it again")
+        return SecretStr(text) if text else None
+
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
         if self.crm in ("salesforce", "bottlecrm"):
@@ -31,6 +41,9 @@ class CrmSettings(Environment):
         if self.twilio_account_sid or self.twilio_auth_token or self.twilio_from:
             self._need("SMS", "twilio_account_sid", "twilio_auth_token", "twilio_from")
         return self
+
+    def bearer(self) -> dict[str, str]:
+        return {"Authorization": f"Bearer {self.crm_token.get_secret_value()}"} if self.crm_token else {}
 
     def _need(self, user: str, *names: str) -> None:
         if missing := [f"COUNTERSIGN_{name.upper()}" for name in names if not getattr(self, name)]:

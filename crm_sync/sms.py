@@ -2,13 +2,12 @@
 
 from functools import lru_cache
 
-import httpx2
 from django.conf import settings
 
 from core.values import phrase
 from crm_sync.connectors.records import Check
 from crm_sync.errors import Refused, RemoteError
-from crm_sync.http import Api, error_body, retry_after
+from crm_sync.http import Api
 from crm_sync.settings import CrmSettings
 from crm_sync.writes import Sms
 
@@ -37,16 +36,9 @@ def _api(options: CrmSettings) -> Api:
     if not options.twilio_account_sid or not options.twilio_auth_token:
         raise Refused(phrase("SMS is not set up."))
 
-    def explain(response: httpx2.Response) -> RemoteError:
-        if response.status_code == 429:
-            return api.rate_limited(retry_after(response, 1))
-        return api.refusal(response, error_body(response).get("message"))
-
-    api = Api(
+    return Api(
         "Twilio",
-        explain,
         base_url=f"{str(options.twilio_url).rstrip('/')}/2010-04-01/Accounts/",
         auth=(options.twilio_account_sid, options.twilio_auth_token.get_secret_value()),
         timeout=options.crm_timeout_seconds,
     )
-    return api

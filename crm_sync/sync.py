@@ -1,9 +1,8 @@
 """Brings the directory, and the state of generated tasks, up to date with an outside CRM."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime, timedelta
 from functools import partial
-from itertools import islice
 from typing import TypeVar
 
 from django.db import transaction
@@ -15,7 +14,8 @@ from core.access import require
 from core.models import Role, User
 from core.values import phrase
 from crm_sync import connectors, mirror, tasks
-from crm_sync.connectors.base import Connector
+from crm_sync.batches import batches
+from crm_sync.connectors.base import CLOCK_MARGIN, Connector
 from crm_sync.connectors.records import RemoteRecord, RemoteTask
 from crm_sync.delivery.switch import CRM_SIGNED_OUT
 from crm_sync.errors import RemoteError
@@ -23,14 +23,10 @@ from crm_sync.models import Company, Contact, Deal, Owner, SyncState, Task
 from crm_sync.models.directory import Record, configured_crm
 from crm_sync.models.outbox import IN_FLIGHT
 
-T = TypeVar("T")
 R = TypeVar("R", bound=RemoteRecord)
 
 SYNC = "sync-crm"
-BATCH = 100
 FULL_EVERY = timedelta(days=1)
-OVERLAP = timedelta(minutes=10)
-"""Covers a search index that lags, and a clock that differs from the CRM's."""
 REOPENABLE_FOR = timedelta(days=90)
 
 
@@ -52,7 +48,7 @@ def run() -> None:
         return
     crm, began, last = connectors.connect(patient=True), timezone.now(), state()
     is_full = last.is_requested or not last.fully_synced_at or began - last.fully_synced_at > FULL_EVERY
-    since = last.synced_at - OVERLAP if last.synced_at and crm.syncs_changes and not is_full else None
+    since = last.synced_at - CLOCK_MARGIN if last.synced_at and crm.syncs_changes and not is_full else None
     try:
         _copy(Owner, crm.owners(), mirror.store_owners, whole=True)
         mirror.store_pipelines(list(crm.pipelines()))
@@ -77,10 +73,10 @@ def _copy(
     """After a whole listing, what it did not hold has been deleted."""
     current = model._default_manager.filter(crm=configured_crm(), archived=False)
     unseen = set(current.values_list("external_id", flat=True)) if whole else set()
-    for batch in _batches(records):
+    for batch in batches(records):
         store(batch)
         unseen -= {record.id for record in batch}
-    for ids in _batches(unseen):
+    for ids in batches(unseen):
         current.filter(external_id__in=ids).update(archived=True)
 
 
@@ -89,7 +85,7 @@ def _follow_tasks(crm: Connector, is_full: bool) -> None:
     if is_full:
         followed |= Q(created_at__gte=timezone.now() - REOPENABLE_FOR)
     rows = Task.objects.filter(followed, crm=configured_crm()).exclude(external_id="")
-    for batch in _batches(list(rows.values_list("pk", "external_id"))):
+    for batch in batches(list(rows.values_list("pk", "external_id"))):
         read_at = timezone.now()
         seen = {task.id: task for task in crm.read_tasks([id for _, id in batch])}
         _store_tasks({pk: seen.get(id) or RemoteTask.deleted(id) for pk, id in batch}, read_at)
@@ -103,9 +99,3 @@ def _store_tasks(seen: dict[int, RemoteTask], read_at: datetime) -> None:
         written_meanwhile = task.deliveries.filter(Q(state__in=IN_FLIGHT) | Q(settled_at__gte=read_at))
         if task.confirmed != before and not written_meanwhile.exists():
             tasks.refresh(task)
-
-
-def _batches(items: Iterable[T]) -> Iterator[list[T]]:
-    iterator = iter(items)
-    while batch := list(islice(iterator, BATCH)):
-        yield batch

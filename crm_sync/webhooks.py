@@ -13,12 +13,11 @@ from core import audit, jobs
 from core.access import require
 from core.models import Role, User
 from core.values import Phrase, phrase
-from crm_sync.delivery.switch import writes_enabled
+from crm_sync.delivery.switch import POLL_SECONDS, writes_enabled
 from crm_sync.http import retry_after
 from crm_sync.models import Delivery, Endpoint, Webhook
 
 SEND = "send-webhook"
-PAUSED_POLL_SECONDS = 30
 
 State = Delivery.State
 
@@ -59,7 +58,7 @@ def send(lease: jobs.Lease) -> None:
     if webhook is None:
         return
     if not writes_enabled():
-        raise jobs.Postpone(PAUSED_POLL_SECONDS)
+        raise jobs.Postpone(POLL_SECONDS)
     try:
         _post(webhook)
     except jobs.Retry as failure:

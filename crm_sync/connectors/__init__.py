@@ -5,11 +5,17 @@ from functools import lru_cache
 from django.conf import settings
 
 from crm_sync.connectors.base import Connector
+from crm_sync.connectors.bottlecrm import BottleCrm
 from crm_sync.connectors.builtin import Builtin
+from crm_sync.connectors.hubspot import HubSpot
+from crm_sync.connectors.salesforce import Salesforce
 from crm_sync.settings import CrmSettings
 
 CONNECTORS: dict[str, type[Connector]] = {
     "builtin": Builtin,
+    "hubspot": HubSpot,
+    "salesforce": Salesforce,
+    "bottlecrm": BottleCrm,
 }
 
 

@@ -1,8 +1,10 @@
+import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import datetime
-from typing import Any, ClassVar, Literal
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import datetime, timedelta
+from typing import Any, ClassVar, Literal, TypeVar, cast
 
+from core.values import phrase
 from crm_sync.connectors.records import (
     Check,
     Found,
@@ -12,11 +14,34 @@ from crm_sync.connectors.records import (
     RemotePipeline,
     RemoteRecord,
     RemoteTask,
+    SentMail,
 )
 from crm_sync.settings import CrmSettings
 from crm_sync.writes import DEAL_FIELDS, DealField, NewTask, NewTicket
 
 Creation = Literal["new_task", "new_ticket"]
+T = TypeVar("T")
+
+CLOCK_MARGIN = timedelta(minutes=10)
+"""Covers a search index that lags, and a clock that differs from the CRM's."""
+SCHEMA_SECONDS = 600
+
+
+class SchemaCache:
+    """What a CRM has said of its own fields. Every process asks again now and then, and so sees a new one."""
+
+    def __init__(self) -> None:
+        self._answers: dict[str, tuple[float, object]] = {}
+
+    def get(self, name: str, ask: Callable[[], T]) -> T:
+        expiry, answer = self._answers.get(name, (0, None))
+        if time.monotonic() >= expiry:
+            answer = ask()
+            self._answers[name] = (time.monotonic() + SCHEMA_SECONDS, answer)
+        return cast(T, answer)
+
+    def forget(self) -> None:
+        self._answers.clear()
 
 
 class Connector(ABC):
@@ -31,6 +56,7 @@ class Connector(ABC):
     def __init__(self, options: CrmSettings, *, patient: bool = False) -> None:
         """A patient connector waits out rate limits and passing failures. It is for reading only."""
         self.options = options
+        self.schema = SchemaCache()
 
     @abstractmethod
     def checks(self) -> Iterator[Check]:
@@ -61,7 +87,7 @@ class Connector(ABC):
     ) -> None:
         """Set one field of the deal as it was just read. A stage is given by its id."""
 
-    def previous(self, deal: RemoteDeal, field: DealField) -> RemoteDeal | None:
+    def previous_deal(self, deal: RemoteDeal, field: DealField) -> RemoteDeal | None:
         """The deal before an API write gave the field its present value, if the CRM keeps a history."""
         return None
 
@@ -84,8 +110,12 @@ class Connector(ABC):
         return next(iter(self.read_tasks([id])), RemoteTask.deleted(id))
 
     @abstractmethod
-    def update_task(self, task: RemoteTask, changes: Mapping[str, Any]) -> None:
-        """Set some of the `TaskFields` of the task as it was just read."""
+    def update_task(self, task: RemoteTask, changes: Mapping[str, Any], *, is_reminder: bool = False) -> None:
+        """Set some of the `TaskFields` of the task as it was just read. A reminder is no agreed date."""
+
+    def previous_task(self, task: RemoteTask, names: Sequence[str]) -> RemoteTask | None:
+        """Like `previous_deal`, for these of the `TaskFields`."""
+        return None
 
     @abstractmethod
     def cancel_task(self, task: RemoteTask) -> None: ...
@@ -95,3 +125,18 @@ class Connector(ABC):
 
     @abstractmethod
     def find_tickets(self, write: NewTicket, key: str, since: datetime) -> Found: ...
+
+    @abstractmethod
+    def log_mail(self, mail: SentMail) -> None: ...
+
+    @abstractmethod
+    def has_logged(self, mail: SentMail) -> bool: ...
+
+
+def key_check(crm: Connector, kind: Creation, field: str) -> Check:
+    """The field is optional, so its absence is advice and no failure."""
+    if crm.enforces_key(kind):
+        detail = phrase("The unique field %(field)s makes a second copy impossible.", field=field)
+    else:
+        detail = phrase("Optional: add the unique field %(field)s, and a retry needs no wait.", field=field)
+    return Check(name="Tasks" if kind == "new_task" else "Tickets", ok=True, detail=detail)

@@ -19,17 +19,17 @@ from crm_sync.connectors.records import (
     RemotePipeline,
     RemoteRecord,
     RemoteTask,
+    SentMail,
 )
 from crm_sync.errors import Missing, NotTaken, Refused
-from crm_sync.models import Company, Contact, CrmTask, Deal, Owner, Stage, Ticket
-from crm_sync.models.directory import Record
+from crm_sync.http import JUST_CHANGED
+from crm_sync.models import Company, Contact, CrmTask, Deal, LoggedMail, Owner, Stage, Ticket
+from crm_sync.models.directory import AMOUNT_LIMIT, Record
 from crm_sync.writes import DealField, NewTask, NewTicket, TaskFields
 
 R = TypeVar("R", bound=Record)
 
 LONGEST_TITLE = 255
-AMOUNT_LIMIT = 10**15
-JUST_CHANGED = phrase("The record changed while it was being written.")
 
 
 class Builtin(Connector):
@@ -104,10 +104,11 @@ class Builtin(Connector):
         return Found(receipts=[Receipt(id=str(task.pk)) for task in CrmTask.objects.filter(key=key)])
 
     def read_tasks(self, ids: Sequence[str]) -> list[RemoteTask]:
-        return [remote_task(task) for task in CrmTask.objects.filter(pk__in=ids).select_related("assignee")]
+        tasks = CrmTask.objects.filter(pk__in=[id for id in ids if id.isdecimal()])
+        return [remote_task(task) for task in tasks.select_related("assignee")]
 
     @transaction.atomic
-    def update_task(self, task: RemoteTask, changes: Mapping[str, Any]) -> None:
+    def update_task(self, task: RemoteTask, changes: Mapping[str, Any], *, is_reminder: bool = False) -> None:
         row, fields = _unchanged(task), task.fields.model_copy(update=changes)
         row.title, row.due_date = _title(fields.title), fields.due_date
         if "assignee_id" in changes:
@@ -137,6 +138,14 @@ class Builtin(Connector):
     def find_tickets(self, write: NewTicket, key: str, since: datetime) -> Found:
         tickets = Ticket.objects.filter(key=key)
         return Found(receipts=[Receipt(id=str(ticket.pk), number=ticket.number) for ticket in tickets])
+
+    def log_mail(self, mail: SentMail) -> None:
+        contact = _get(Contact.objects.current(), mail.contact_id)
+        values = {"title": mail.subject[:LONGEST_TITLE], "body": mail.body, "created_at": mail.sent_at}
+        LoggedMail.objects.get_or_create(key=mail.key, defaults={"contact": contact, **values})
+
+    def has_logged(self, mail: SentMail) -> bool:
+        return LoggedMail.objects.filter(key=mail.key).exists()
 
 
 def remote_task(task: CrmTask) -> RemoteTask:

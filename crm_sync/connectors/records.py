@@ -1,6 +1,6 @@
 """A CRM's records as plain values, in the same shape whichever CRM they come from."""
 
-from datetime import date
+from datetime import date, datetime
 from decimal import Decimal
 from typing import Literal
 
@@ -71,6 +71,16 @@ class Found(Value):
     receipts: list[Receipt] = []
     complete: bool = True
     """False where only a lagging search could be asked, so that a miss proves nothing."""
+
+
+class SentMail(Value):
+    key: str
+    contact_id: str
+    owner_id: str | None
+    subject: str
+    body: str
+    sent_at: datetime
+    """In whole milliseconds, so that it can be known again by this."""
 
 
 class Check(Value):

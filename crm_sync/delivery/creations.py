@@ -1,6 +1,9 @@
 """Creating a task or a ticket, and finding it again by its key."""
 
+from abc import abstractmethod
 from contextlib import suppress
+from datetime import datetime
+from typing import TypeVar
 
 from core.values import Phrase, phrase
 from crm_sync.connectors.records import Found, Receipt, RemoteTask
@@ -8,28 +11,52 @@ from crm_sync.delivery.deals import closed_since_decision, ignored, read_deal
 from crm_sync.delivery.operation import Operation
 from crm_sync.delivery.states import Outcome
 from crm_sync.delivery.task_changes import differences, shown
-from crm_sync.errors import RemoteError
+from crm_sync.errors import Refused, RemoteError
 from crm_sync.models.outbox import DeliveryState as State
 from crm_sync.writes import NewTask, NewTicket, TaskFields
 
+N = TypeVar("N", NewTask, NewTicket)
 
-class CreateTask(Operation[NewTask]):
+
+class _Create(Operation[N]):
     def is_keyed(self) -> bool:
-        return self.crm.enforces_key("new_task")
+        return self.crm.enforces_key(self.write.kind)
 
     def look_up(self) -> Outcome | None:
         found = self._find()
         self.miss_is_proof = found.complete
         return self._created(found.receipts[0]) if found.receipts else None
 
+    def send(self) -> Outcome:
+        try:
+            receipt = self._create()
+        except Refused:
+            # The refusal may be of a second copy, because an earlier request has landed after all.
+            if self.delivery.doubted_at and (outcome := self.look_up()):
+                return outcome
+            raise
+        return self._created(receipt)
+
+    @property
+    def since(self) -> datetime:
+        return self.delivery.attempted_at or self.delivery.created_at
+
+    @abstractmethod
+    def _create(self) -> Receipt: ...
+
+    @abstractmethod
+    def _find(self) -> Found: ...
+
+    def _created(self, receipt: Receipt) -> Outcome:
+        return Outcome(State.DONE, receipt=receipt)
+
+
+class CreateTask(_Create[NewTask]):
     def check(self) -> Outcome | None:
         if not self.write.deal_id:
             return None
         _, deal = read_deal(self.crm, self.write.deal_id)
         return closed_since_decision(deal, self.delivery)
-
-    def send(self) -> Outcome:
-        return self._created(self.crm.create_task(self.write, self.delivery.key))
 
     def remove_duplicates(self) -> Phrase | None:
         """Cancel any copy from a request that outlasted the settling period, unless someone has used it."""
@@ -43,9 +70,11 @@ class CreateTask(Operation[NewTask]):
                 self.crm.cancel_task(copy)
         return None
 
+    def _create(self) -> Receipt:
+        return self.crm.create_task(self.write, self.delivery.key)
+
     def _find(self) -> Found:
-        since = self.delivery.attempted_at or self.delivery.created_at
-        return self.crm.find_tasks(self.write, self.delivery.key, since)
+        return self.crm.find_tasks(self.write, self.delivery.key, self.since)
 
     def _created(self, receipt: Receipt) -> Outcome:
         with suppress(RemoteError):  # The task exists either way, and the next sync reads it.
@@ -64,15 +93,9 @@ class CreateTask(Operation[NewTask]):
         return ignored(shown(seen.fields, names), shown(sent, names)) if names else None
 
 
-class CreateTicket(Operation[NewTicket]):
-    def is_keyed(self) -> bool:
-        return self.crm.enforces_key("new_ticket")
+class CreateTicket(_Create[NewTicket]):
+    def _create(self) -> Receipt:
+        return self.crm.create_ticket(self.write, self.delivery.key)
 
-    def look_up(self) -> Outcome | None:
-        since = self.delivery.attempted_at or self.delivery.created_at
-        found = self.crm.find_tickets(self.write, self.delivery.key, since)
-        self.miss_is_proof = found.complete
-        return Outcome(State.DONE, receipt=found.receipts[0]) if found.receipts else None
-
-    def send(self) -> Outcome:
-        return Outcome(State.DONE, receipt=self.crm.create_ticket(self.write, self.delivery.key))
+    def _find(self) -> Found:
+        return self.crm.find_tickets(self.write, self.delivery.key, self.since)

@@ -8,9 +8,10 @@ from core.values import Phrase, phrase
 from crm_sync import connectors, mirror
 from crm_sync.connectors.base import Connector
 from crm_sync.connectors.records import Receipt, RemoteDeal
-from crm_sync.delivery.operation import Operation, reading_back
+from crm_sync.delivery.operation import Operation
 from crm_sync.delivery.states import Outcome
 from crm_sync.errors import Missing
+from crm_sync.http import reading_back
 from crm_sync.models import Deal, Delivery, Stage
 from crm_sync.models.outbox import IN_FLIGHT
 from crm_sync.models.outbox import DeliveryState as State
@@ -96,7 +97,7 @@ class UpdateDeal(Operation[DealUpdate]):
     def _written(self) -> Outcome:
         """Done, unless a person's edit slipped in just before ours: that is put back."""
         field = self.write.field
-        earlier = self.crm.previous(self.remote, field)
+        earlier = self.crm.previous_deal(self.remote, field) if self.delivery.attempted_at else None
         ours = (self.write.expected, self.write.value)
         if earlier is None or any(self._same(self._text_of(earlier), value) for value in ours):
             return self._done()

@@ -1,13 +1,9 @@
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import ClassVar, Generic, TypeVar
 
-from core.values import phrase
 from crm_sync import connectors
 from crm_sync.connectors.base import Connector
 from crm_sync.delivery.states import Outcome
-from crm_sync.errors import RemoteError, Unanswered
 from crm_sync.models import Delivery
 from crm_sync.writes import Write
 
@@ -45,12 +41,3 @@ class Operation(ABC, Generic[W]):
 
     @abstractmethod
     def send(self) -> Outcome: ...
-
-
-@contextmanager
-def reading_back() -> Iterator[None]:
-    """The write was accepted, so no error from here on may pass for a write that was not."""
-    try:
-        yield
-    except RemoteError:
-        raise Unanswered(phrase("The CRM accepted the write, but it could not be read back.")) from None

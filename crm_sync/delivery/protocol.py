@@ -22,7 +22,7 @@ from crm_sync.delivery.deals import UpdateDeal
 from crm_sync.delivery.messages import SendEmail, SendSms
 from crm_sync.delivery.operation import Operation
 from crm_sync.delivery.states import Outcome
-from crm_sync.delivery.switch import CRM_SIGNED_OUT, DELIVER, writes_enabled
+from crm_sync.delivery.switch import CRM_SIGNED_OUT, DELIVER, POLL_SECONDS, writes_enabled
 from crm_sync.delivery.task_changes import CancelTask, EditTask
 from crm_sync.errors import NotTaken, Refused, RemoteError, SignedOut, Throttled, Unanswered
 from crm_sync.models import Delivery
@@ -43,7 +43,6 @@ OPERATIONS: dict[str, type[Operation[Any]]] = {
 
 REMOVE_DUPLICATES = "remove-duplicate-tasks"
 MOST_DOUBTS = 5
-POLL_SECONDS = 30
 
 
 class Settled(Exception):
@@ -167,6 +166,7 @@ class Attempt:
             delivery.attempted_at = delivery.attempted_at or timezone.now()
             delivery.keyed, delivery.side_values = keyed, operation.side_values
             states.move(delivery, State.SENDING)
+        operation.delivery = delivery
         try:
             return operation.send()
         except Unanswered as error:

@@ -11,7 +11,7 @@ from django.utils import timezone
 from core import audit
 from core.models import Erasable, User
 from core.values import Phrase, phrase
-from crm_sync import tasks, webhooks
+from crm_sync import mail_log, tasks, webhooks
 from crm_sync.connectors.records import Receipt, RemoteTask
 from crm_sync.models import Deal, Delivery, Task
 from crm_sync.models.outbox import DeliveryState as State
@@ -73,6 +73,7 @@ def settle(delivery: Delivery, outcome: Outcome, *, actor: User | None = None) -
     audit.record(f"write.{outcome.state}", summary, actor=actor, subject=delivery, scope=delivery.scope)
     if outcome.state == State.DONE and delivery.payload.data:
         webhooks.announce(delivery)
+        mail_log.request(delivery)
     for listener in _listeners:
         listener(delivery)
 

@@ -11,6 +11,9 @@ DELIVER = "deliver"
 CRM_SIGNED_OUT = "crm-credentials"
 """A hold on the CRM's writes alone: mail goes on."""
 
+POLL_SECONDS = 30
+"""How soon a job that is held up looks again."""
+
 
 def set_writes(enabled: bool, *, actor: User) -> None:
     require(actor, Role.ADMIN)

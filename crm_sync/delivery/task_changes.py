@@ -7,9 +7,10 @@ from typing import TypeVar
 from core.values import Phrase, phrase
 from crm_sync.connectors.records import Receipt, RemoteTask
 from crm_sync.delivery.deals import EMPTY, changed_by_someone, ignored
-from crm_sync.delivery.operation import Operation, reading_back
+from crm_sync.delivery.operation import Operation
 from crm_sync.delivery.states import Outcome
 from crm_sync.errors import Refused
+from crm_sync.http import reading_back
 from crm_sync.models import Owner, Task
 from crm_sync.models.directory import configured_crm
 from crm_sync.models.outbox import DeliveryState as State
@@ -81,7 +82,7 @@ class EditTask(_ChangeTask[TaskEdit]):
     def look_up(self) -> Outcome | None:
         self._read()
         landed = self.remote.state != "cancelled" and not self._still_to_change()
-        return self._outcome(State.DONE) if landed else None
+        return self._written() if landed else None
 
     def check(self) -> Outcome | None:
         self._read()
@@ -91,13 +92,25 @@ class EditTask(_ChangeTask[TaskEdit]):
 
     def send(self) -> Outcome:
         changes = {name: getattr(self.wanted, name) for name in self._still_to_change()}
-        self.crm.update_task(self.remote, changes)
+        self.crm.update_task(self.remote, changes, is_reminder=self.write.fields.due_date is None)
         with reading_back():
             if done := self.look_up():
                 return done
         names = self._still_to_change()
         kept = ignored(shown(self.remote.fields, names), shown(self.wanted, names))
         return self._no_longer_open() or self._conflict() or self._outcome(State.FAILED, kept)
+
+    def _written(self) -> Outcome:
+        """Done, unless a person's edit slipped in just before ours: that is put back."""
+        edited = list(self.wanted.changes_from(self.expected))
+        earlier = self.crm.previous_task(self.remote, edited) if self.delivery.attempted_at else None
+        if earlier is None:
+            return self._outcome(State.DONE)
+        theirs = {*differences(earlier.fields, self.expected)} & {*differences(earlier.fields, self.wanted)}
+        if lost := {name: getattr(earlier.fields, name) for name in edited if name in theirs}:
+            self.crm.update_task(self.remote, lost)
+            self._read()
+        return self._conflict() or self._outcome(State.DONE)
 
     def _still_to_change(self) -> list[str]:
         edited = self.wanted.changes_from(self.expected)

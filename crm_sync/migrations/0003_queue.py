@@ -6,25 +6,45 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('crm_sync', '0002_crmoptions_crmtask_endpoint_syncstate_ticket_webhook_and_more'),
+        ("crm_sync", "0002_crmoptions_crmtask_endpoint_syncstate_ticket_webhook_and_more"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='LoggedMail',
+            name="LoggedMail",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('key', models.CharField(editable=False, help_text='Of the write that made it', max_length=64, null=True, unique=True)),
-                ('title', models.CharField(max_length=255, verbose_name='title')),
-                ('source', models.JSONField(default=dict, editable=False, help_text='A Source')),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False)),
-                ('body', models.TextField()),
-                ('contact', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='mail', to='crm_sync.contact')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "key",
+                    models.CharField(
+                        editable=False,
+                        help_text="Of the write that made it",
+                        max_length=64,
+                        null=True,
+                        unique=True,
+                    ),
+                ),
+                ("title", models.CharField(max_length=255, verbose_name="title")),
+                ("source", models.JSONField(default=dict, editable=False, help_text="A Source")),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ("body", models.TextField()),
+                (
+                    "contact",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="mail",
+                        to="crm_sync.contact",
+                    ),
+                ),
             ],
             options={
-                'abstract': False,
+                "abstract": False,
             },
         ),
     ]

@@ -1,4 +1,4 @@
-from crm_sync.models.builtin import CrmTask, Ticket
+from crm_sync.models.builtin import CrmTask, LoggedMail, Ticket
 from crm_sync.models.directory import Company, Contact, Deal, Owner, OwnerAlias, Pipeline, Stage
 from crm_sync.models.options import CrmOptions, SyncState
 from crm_sync.models.outbox import Delivery, DeliveryAttempt, DeliveryState, Task
@@ -14,6 +14,7 @@ __all__ = [
     "DeliveryAttempt",
     "DeliveryState",
     "Endpoint",
+    "LoggedMail",
     "Owner",
     "OwnerAlias",
     "Pipeline",

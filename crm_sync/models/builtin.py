@@ -12,7 +12,7 @@ from crm_sync.models.outbox import Task
 
 
 class Written(models.Model):
-    key = models.CharField(
+    key = models.CharField(  # noqa: DJ001 - Unique where there is one.
         max_length=64, null=True, unique=True, editable=False, help_text="Of the write that made it"
     )
     title = models.CharField(_("title"), max_length=255)
@@ -45,6 +45,11 @@ class CrmTask(Written):
     company = models.ForeignKey(
         Company, null=True, editable=False, on_delete=models.PROTECT, related_name="+"
     )
+
+
+class LoggedMail(Written):
+    contact = models.ForeignKey(Contact, on_delete=models.PROTECT, related_name="mail")
+    body = models.TextField()
 
 
 class Ticket(Written):

@@ -13,6 +13,8 @@ from crm_sync.writes import DEAL_FIELDS, DealField
 
 R = TypeVar("R", bound="Record")
 
+AMOUNT_LIMIT = 10**15
+
 
 def configured_crm() -> str:
     return settings.CRM.crm

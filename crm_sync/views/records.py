@@ -99,7 +99,8 @@ def _edit(request: SignedInRequest, section: Section, record: Any) -> HttpRespon
                 return redirect("crm-deal", deal_pk) if deal_pk else redirect(section.list_route)
         except Forbidden as error:
             form.add_error(None, say(error.reason))
-    context = {"record": record, "form": form}
+    mail = page_of(record.mail.all()).items if isinstance(record, Contact) and record.pk else []
+    context = {"record": record, "form": form, "mail": mail}
     return _render(request, section, "form", context, status=422 if form.is_bound else 200)
 
 

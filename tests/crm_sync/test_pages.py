@@ -122,7 +122,7 @@ def test_a_reviewer_completes_a_generated_task_and_only_a_manager_edits_it(clien
 
 
 def test_an_outside_crm_is_read_only(client, settings):
-    settings.CRM = CrmSettings(crm="hubspot", crm_token="token")
+    settings.CRM = CrmSettings(crm="hubspot", crm_url="http://127.0.0.1:9", crm_token="token")
     deal = Deal.objects.create(name="Synced deal")
     page = client.get("/crm/").text
     assert ("Synced deal" in page, "Add a deal" in page, "read-only copy of HubSpot" in page) == (

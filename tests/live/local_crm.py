@@ -45,7 +45,7 @@ print(PersonalAccessToken.generate(profile, "Countersign")[0])
 def install():
     """Whether BottleCRM is there. It needs Python 3.12, from PATH or through micromamba."""
     if not PYTHON.exists():
-        if python := shutil.which("python3.13") or shutil.which("python3.12"):
+        if python := next(filter(_runs, ["python3.13", "python3.12"]), None):
             subprocess.run([python, "-m", "venv", HOME / "env"], check=True)
         elif shutil.which("micromamba"):
             create = ["micromamba", "create", "-y", "-p", HOME / "env", "-c", "conda-forge", "python=3.12"]
@@ -76,6 +76,11 @@ def serving():
                 yield f"http://{host}", seeded.stdout.decode().split()[-1]
             finally:
                 server.terminate()
+
+
+def _runs(program):
+    """pyenv puts every version's name on PATH, whether or not that version is selected."""
+    return shutil.which(program) and subprocess.run([program, "-V"], capture_output=True).returncode == 0
 
 
 def _django(database, *arguments):
