@@ -42,7 +42,7 @@ class PolicyForm(forms.Form):
         min_value=Decimal("0.1"),
         max_value=50,
         widget=forms.NumberInput({"step": "any"}),
-        help_text=_("The most that you accept of wrong automatic approvals."),
+        help_text=_("The highest share of wrong approvals that you accept."),
     )
     largest_change = forms.IntegerField(
         label=_("Largest automatic change of amount (%)"),

@@ -36,5 +36,5 @@ def a_task(approved, sellers):
 @pytest.fixture
 def a_deal_change(approved):
     """Takes the amount from 40,000 to 55,000."""
-    call = call_json((TOM, "So where do we land?"), (MAYA, PRICE), (TOM, "Agreed."))
-    return lambda: approved(deal_update(PRICE, "amount", "55,000 dollars"), call)
+    turns = [(TOM, "So where do we land?"), (MAYA, PRICE), (TOM, "Agreed.")]
+    return lambda: approved(deal_update(PRICE, "amount", "55,000 dollars"), call_json(*turns))

@@ -7,7 +7,7 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from core import jobs
-from crm_sync.models import CrmTask, Deal, Owner, Task
+from crm_sync.models import CrmTask, Deal, Owner
 from review.models import Decision, Policy
 from tests.browser import assert_accessible
 from tests.review.factories import MAYA, PROMISE, TOM, call_json, task
@@ -19,11 +19,10 @@ def button(place, name):
 
 
 def test_the_managers_day(page_of, manager, a_task, a_deal_change):
-    late = a_task(title="Chase the order form")
+    a_task(title="Chase the order form", due_date=str(timezone.localdate() - timedelta(days=2)))
     for title in ["发送报价单", "Book the demo"]:
         a_task(title=title)
     a_deal_change()
-    Task.objects.filter(pk=late.pk).update(due_date=timezone.localdate() - timedelta(days=2))
     page = page_of(manager)
     rows, dialog = page.locator("tbody tr"), page.get_by_role("dialog")
     page.goto("/tasks/")
@@ -167,8 +166,8 @@ def test_markup_in_every_text_field_stays_text(page_of, manager, approved):
         assert page.evaluate("document.documentElement.scrollWidth") == 390
 
     page.goto("/tasks/")
-    with page.expect_response(re.compile("q=")):
-        page.get_by_label("Search").fill(MARKUP)
+    page.get_by_label("Search").fill(MARKUP)
+    expect(page).to_have_url(re.compile("q="))
     page.reload()
     expect(page.get_by_label("Search")).to_have_value(MARKUP)
     button(page, "Quote").click()

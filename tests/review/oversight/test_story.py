@@ -3,10 +3,12 @@
 from datetime import UTC, datetime
 
 import pytest
+from django.utils.html import escape
 
 from core import jobs
 from core.models import AuditEvent
 from core.values import phrase
+from crm_sync import outbox
 from crm_sync.models import CrmTask, Deal, Delivery
 from review import decisions, policies
 from review.calls import erasure
@@ -25,7 +27,7 @@ def test_the_story_has_every_step(client, a_task):
     steps += [">Send the SOC 2 report</del>", ">Send both reports</ins>", "Sending", "Written"]
     story = page[page.index("What happened") :]
     assert sorted(steps, key=story.index) == steps
-    assert f">{PROMISE}</mark>" in page
+    assert f">{escape(PROMISE)}</mark>" in page
 
 
 @pytest.mark.parametrize(
@@ -57,11 +59,12 @@ def test_nothing_of_an_erased_call_is_shown(client, admin, approved, a_deal_chan
         assert "55,000" not in page
 
 
-def test_a_conflict_is_explained_and_tried_again(client, client_of, manager, propose, a_deal_change):
-    with pytest.MonkeyPatch.context() as patch:  # The deal changes between the approval and its write.
-        run_due = jobs.run_due
-        patch.setattr(jobs, "run_due", lambda: (Deal.objects.update(amount=1), run_due()))
-        action = a_deal_change()
+def test_a_conflict_is_explained_and_tried_again(client, client_of, manager, admin, a_deal_change):
+    outbox.set_writes(False, actor=admin)
+    action = a_deal_change()
+    Deal.objects.update(amount=1)
+    outbox.set_writes(True, actor=admin)
+    jobs.run_due()
     url = f"/actions/{action.pk}/writes/{Delivery.objects.get().pk}/"
     assert "stopped at a conflict" in client.get(f"/actions/{action.pk}/").text
     assert client_of(manager).post(url, {"way": "retry"}).status_code == 403
