@@ -50,8 +50,10 @@ class Api:
         except Denied:
             return
         except Refused:
-            reason = phrase("The API of %(system)s is not at COUNTERSIGN_CRM_URL.", system=self.label)
-            raise Refused(reason) from None
+            raise Refused(self.not_there()) from None
+
+    def not_there(self) -> Phrase:
+        return phrase("The API of %(system)s is not at COUNTERSIGN_CRM_URL.", system=self.label)
 
     def explain(self, response: httpx2.Response) -> RemoteError:
         """The error for an answer that is neither a success nor a 5xx."""

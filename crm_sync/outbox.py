@@ -9,6 +9,7 @@ from django.utils import timezone
 from core import audit, jobs
 from core.access import require
 from core.errors import Conflict, Invalid
+from core.hooks import Hook
 from core.models import Erasable, Role, User
 from core.values import Phrase, phrase
 from crm_sync import connectors, directory, erasure, tasks
@@ -25,7 +26,10 @@ __all__ = [
     "confirm",
     "dismiss",
     "erase",
+    "hurry",
+    "on_reopen",
     "on_settled",
+    "reopen",
     "resend",
     "retry",
     "set_writes",
@@ -33,6 +37,10 @@ __all__ = [
     "withdraw",
     "writes_enabled",
 ]
+
+MOVED_ON = phrase("This write has moved on since the page was loaded.")
+
+on_reopen: Hook[[Delivery, User]] = Hook()
 
 
 @transaction.atomic
@@ -49,6 +57,8 @@ def submit(
     """Queue a decision's write, inside the decision's transaction. For `delay` seconds it is not sent."""
     if not directory.supports(write.kind, getattr(write, "field", None)):
         raise Invalid(phrase("That kind of write cannot be made with the present set-up."))
+    if isinstance(write, TaskEdit) and (mended := _refused_task_with(write)):
+        write, automatic = mended, _known_task(write.task_id).automatic
     delivery = Delivery(action_id=action_id, decision_id=decision_id, kind=write.kind)
     match write:
         case NewTask():
@@ -125,8 +135,28 @@ def confirm(delivery: Delivery, *, actor: User, external_id: str = "") -> None:
 
 @transaction.atomic
 def dismiss(delivery: Delivery, *, actor: User) -> None:
-    """Leave the CRM as it is, and stop asking about this write."""
-    states.call_off(_take_troubled(delivery, actor), actor=actor)
+    """Leave the CRM as it is, and stop asking about this write. One that still waits is never sent."""
+    require(actor, Role.ADMIN)
+    delivery = _take(delivery)
+    if not delivery.needs_person and not delivery.is_withdrawable:
+        raise Conflict(MOVED_ON)
+    states.call_off(delivery, actor=actor)
+
+
+@transaction.atomic
+def hurry(delivery: Delivery, *, actor: User) -> None:
+    """Cut a waiting write's back-off short. Its turn and any settling period still hold."""
+    require(actor, Role.ADMIN)
+    jobs.enqueue(DELIVER, delivery.pk)
+
+
+@transaction.atomic
+def reopen(delivery: Delivery, *, actor: User) -> None:
+    """Hand a refused or conflicting write back to be decided again, so that what is sent has been shown."""
+    require(actor, Role.ADMIN)
+    if not delivery.can_be_reopened:
+        raise Conflict(MOVED_ON)
+    on_reopen.run(delivery, actor)
 
 
 def _take(delivery: Delivery) -> Delivery:
@@ -139,7 +169,7 @@ def _take_troubled(delivery: Delivery, actor: User, only: State | None = None) -
     require(actor, Role.ADMIN)
     delivery = _take(delivery)
     if not delivery.needs_person or (only and delivery.state != only):
-        raise Conflict(phrase("This write has moved on since the page was loaded."))
+        raise Conflict(MOVED_ON)
     return delivery
 
 
@@ -157,6 +187,14 @@ def _with_reminder(write: NewTask | TaskEdit, has_no_date: bool) -> NewTask | Ta
     if has_no_date and connectors.configured().demands_due_date:
         reminder = write.reminder_date or directory.reminder_date(timezone.localdate())
     return write.model_copy(update={"reminder_date": reminder})
+
+
+def _refused_task_with(edit: TaskEdit) -> NewTask | None:
+    """A task that the CRM refused has nothing to edit there, so it is sent again as edited."""
+    creation = _known_task(edit.task_id).deliveries.filter(kind="new_task").order_by("pk").last()
+    if creation and creation.state == State.FAILED and isinstance(creation.write, NewTask):
+        return creation.write.model_copy(update={**dict(edit.fields), "reminder_date": edit.reminder_date})
+    return None
 
 
 def _new_task(write: NewTask, action_id: int, automatic: bool) -> Task:

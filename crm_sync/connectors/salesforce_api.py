@@ -8,7 +8,7 @@ from typing import Any
 import httpx2
 
 from core.values import phrase
-from crm_sync.errors import Denied, NotTaken, Refused, RemoteError, SignedOut
+from crm_sync.errors import Denied, Missing, NotTaken, Refused, RemoteError, SignedOut
 from crm_sync.http import DAILY_LIMIT_SECONDS, JUST_CHANGED, Api, error_body, preparing, retry_after
 from crm_sync.settings import CrmSettings
 
@@ -89,5 +89,7 @@ class SalesforceApi(Api):
         try:
             with preparing():
                 return dict(super().__call__("POST", url, data=form, auth=credentials))
+        except Missing:
+            raise SignedOut(self.not_there()) from None
         except Refused as refusal:
             raise SignedOut(refusal.reason) from None

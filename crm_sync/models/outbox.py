@@ -138,6 +138,10 @@ class Delivery(models.Model):
         """False for an unknown outcome that the worker is still looking up."""
         return self.state in TROUBLED and self.settled_at is not None
 
+    @property
+    def can_be_reopened(self) -> bool:
+        return self.state in (DeliveryState.FAILED, DeliveryState.CONFLICT) and self.payload.data is not None
+
     def to_same_record(self) -> "DeliveryQuerySet":
         """The other writes to this one's task or deal."""
         others = Delivery.objects.exclude(pk=self.pk)
