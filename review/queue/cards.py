@@ -37,7 +37,10 @@ class Card:
     @cached_property
     def cautions(self) -> list[Reason]:
         """As of now: an item can grow old, or a CRM field change, while it waits."""
-        return self.action.kind.cautions(self.action, self.form.shown) if self.form else []
+        if self.form is None:
+            return []
+        filled = {name: value for name, value in self.form.shown.items() if value is not None}
+        return self.action.kind.cautions(self.action, self.form.proposed | filled)
 
     @property
     def reasons(self) -> list[Reason]:

@@ -39,7 +39,9 @@ def _types() -> list[tuple[str, Any]]:
 
 class Filters(forms.Form):
     q = forms.CharField(label=_("Search"), required=False, max_length=200, widget=forms.HiddenInput)
-    call = forms.IntegerField(label=_("Call"), required=False, min_value=1, widget=forms.HiddenInput)
+    call = forms.IntegerField(
+        label=_("Call"), required=False, min_value=1, max_value=10**18, widget=forms.HiddenInput
+    )
     type = forms.ChoiceField(label=_("Type"), required=False, choices=_types)
     finding = forms.ChoiceField(label=_("Finding"), required=False, choices=_FINDINGS)
     seller = forms.CharField(label=_("Seller"), required=False, max_length=255, widget=forms.Select)

@@ -1,17 +1,20 @@
-"""The queue's order: urgent first, a backlog last, and otherwise the oldest. No read grows with its length."""
+"""The queue's order: urgent first, a backlog last, and otherwise the oldest. It is read a window at a time."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from core.models import User
-from review.models import CandidateAction
+from review.models import CandidateAction, Decision
 from review.oversight.access import actions_for
 
 Actions = QuerySet[CandidateAction]
 
 MOST_COUNTED = 999
 ROWS_BEFORE, ROWS_AFTER = 30, 70
+UNDO_OFFERED_FOR = timedelta(minutes=5)
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,15 @@ def waiting_for(user: User) -> Actions:
 def capped_count(actions: Actions) -> str:
     count = actions.order_by().values("pk")[: MOST_COUNTED + 1].count()
     return f"{MOST_COUNTED}+" if count > MOST_COUNTED else str(count)
+
+
+def just_decided_by(user: User) -> list[CandidateAction]:
+    """Their last decision's action, so that a reload or a new filter does not take the undo away."""
+    last = Decision.objects.filter(actor=user).order_by("-pk").first()
+    is_verdict = last and last.kind in {Decision.Kind.APPROVE, Decision.Kind.REJECT}
+    if not (last and is_verdict and timezone.now() - last.created_at < UNDO_OFFERED_FOR):
+        return []
+    return list(actions_for(user).filter(pk=last.action_id, in_queue=False))
 
 
 def after(actions: Actions, place: CandidateAction | None, limit: int) -> list[CandidateAction]:

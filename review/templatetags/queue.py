@@ -27,7 +27,8 @@ def source_label(action: CandidateAction) -> str:
 @register.filter
 def headline(action: CandidateAction) -> str:
     fields = action.current.text.fields
-    if isinstance(action.kind, UpdateOpportunity) and action.in_queue:
+    is_as_proposed = fields and action.summary == action.kind.summary(fields)
+    if isinstance(action.kind, UpdateOpportunity) and is_as_proposed:
         field = fields["field"]
         now, new = (deal_value(field, fields[name]) for name in ("expected", "value"))
         return f"{FIELD_LABELS[field]} {now} → {new if fields['value'] else fields['spoken']}"

@@ -1,10 +1,12 @@
 """What a reviewer can do to an item's call without leaving the queue."""
 
+from typing import Annotated
+
 from django.http import Http404, HttpResponse
 from django.utils.translation import gettext
 from django.views.decorators.http import require_http_methods, require_POST
 from django_htmx.http import retarget, trigger_client_event
-from pydantic import TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 
 from core.access import SignedInRequest, role_required
 from core.errors import Conflict, Invalid
@@ -14,12 +16,13 @@ from crm_sync.models import Deal
 from extraction.models import Transcript
 from extraction.verdicts import Span
 from review.calls import additions, details
+from review.calls.additions import LONGEST_SELECTION
 from review.models import CandidateAction
 from review.queue import claims
 from review.views.calls.forms import LinkForm
 from review.views.queue.screen import Screen, number
 
-_SPANS = TypeAdapter(list[Span])
+_SPANS: TypeAdapter[list[Span]] = TypeAdapter(Annotated[list[Span], Field(max_length=LONGEST_SELECTION)])
 
 
 @role_required(Role.REVIEWER)

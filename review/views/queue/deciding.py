@@ -86,8 +86,7 @@ def _decide(screen: Screen, card: Card, decide: Callable[[CandidateAction], obje
     except Explained as error:
         return _turned_down(screen, card, error)
     shown = screen.card(following.pk) if following and is_ours else screen.take_next(action)
-    outcome = "rejected" if action.state == CandidateAction.State.REJECTED else "approved"
-    return screen.open(shown, decided=[action], outcome=outcome)
+    return screen.open(shown, decided=[action])
 
 
 def _turned_down(screen: Screen, card: Card, error: Explained) -> HttpResponse:

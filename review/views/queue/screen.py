@@ -48,6 +48,7 @@ class Screen:
             return self.render("answer.html", context, status)
         context |= self.rows(card.action if card else None)
         context |= {"addable": addable_kinds(), "reasons": [(r.value, r.label) for r in REJECTION_REASONS]}
+        context["decided"] = listing.just_decided_by(self.user)
         return self.render("page.html", context, status)
 
     def evidence(self, action: CandidateAction, *, whole: bool) -> dict[str, Any]:

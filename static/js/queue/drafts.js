@@ -23,7 +23,7 @@ function showState() {
 
 function remember(field) {
   const draft = ownDraft() ?? { id: card().dataset.id, values: {} };
-  draft.values[field.name] = field.type === "checkbox" ? String(field.checked) : field.value;
+  draft.values[field.name] = field.value;
   delete draft.values[field.dataset.resets];
   drafts.set(card().dataset.draft, draft);
   save();
@@ -42,8 +42,7 @@ export function restore({ isPreview = false } = {}) {
   for (const [name, value] of Object.entries(ownDraft()?.values ?? {})) {
     const field = control(name);
     if (!field || field.value === value) continue;
-    if (field.type === "checkbox") field.checked = value === "true";
-    else field.value = value;
+    field.value = value;
     hasConsequences ||= "previews" in field.dataset;
   }
   showState();

@@ -9,12 +9,12 @@ const ALIASES = { ArrowDown: "j", ArrowUp: "k" };
 const STEPS = { j: 1, k: -1 };
 const SAFE_TO_PUT_OFF = new Set(["e", "r", "m", "w", "d", "u"]);
 
-let isBusy = false;
+let busy = null; // "moving" along the list, "waiting" for anything else, or null.
 let putOff = null;
 
 /** While an item is on its way, no key may decide it unseen. One that only prepares is pressed on arrival. */
-export function setBusy(busy) {
-  isBusy = busy;
+export function setBusy(how) {
+  busy = how;
   if (busy || !putOff) return;
   const key = putOff;
   putOff = null;
@@ -29,10 +29,12 @@ function controlFor(key) {
 }
 
 function press(key, control) {
-  if (isBusy && control?.closest("#item, #receipts, #words, #selection, dialog")) {
+  if (busy && !["/", "?"].includes(key)) {
     if (SAFE_TO_PUT_OFF.has(key)) putOff ??= key;
-  } else if (control?.matches(FIELD)) control.select(), control.focus();
-  else control?.click();
+  } else if (control?.matches(FIELD)) {
+    control.focus();
+    control.select();
+  } else control?.click();
 }
 
 function inField(event) {
@@ -67,12 +69,11 @@ document.addEventListener("keydown", (event) => {
   const [panel, step, control] = [openPanel(), STEPS[key.toLowerCase()], controlFor(key)];
   if (key === "Escape") panel ? close() : rows.clearSelection();
   else if (step && panel?.id === "words") words.move(step, { extend: event.shiftKey });
-  else if (step && !panel) isBusy === "deciding" || rows.step(step);
+  else if (step && !panel && busy !== "waiting") rows.step(step);
   else if (event.repeat) return;
   else if (key === "x" && !panel) rows.toggle();
   else if (key === "X" && !panel) rows.toggleAll();
-  else if (key === "u" && isBusy) putOff ??= key;
-  else if (control) press(key, control);
+  else if (control || (busy && SAFE_TO_PUT_OFF.has(key))) press(key, control);
   else return;
   event.preventDefault();
 });

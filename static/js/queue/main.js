@@ -9,7 +9,7 @@ import * as words from "./words.js";
 const MOST_RECEIPTS = 20;
 
 const sheet = $("#sheet");
-let pending = null; // The request that will replace the item or its card.
+let pending = null; // The one request that will change what the keys act on.
 
 const COMMANDS = {
   close,
@@ -23,21 +23,27 @@ const COMMANDS = {
   },
 };
 
-function arrive({ verb, hasResults = false } = {}) {
+/** The element, only the first time that it is asked for. */
+function fresh(selector) {
+  const element = $(`${selector}:not([data-seen])`);
+  element?.toggleAttribute("data-seen");
+  return element;
+}
+
+function arrive() {
   const { outcome, url } = item.firstElementChild.dataset;
-  const receipt = $(".receipt:not([data-read])");
+  const [receipt, results] = [fresh(".receipt"), fresh(".results")];
   const decided = receipt ? $$("[name=item]", receipt).map((input) => input.value.split(":")[0]) : [];
-  receipt?.toggleAttribute("data-read");
   for (const old of $$(".receipt").slice(MOST_RECEIPTS)) old.remove();
 
   close();
   history.replaceState(null, "", url);
+  if (item.getBoundingClientRect().top < 0) item.scrollIntoView();
   showEvidence();
-  if (hasResults) rows.clearSelection();
-  rows.follow(decided, { isStale: hasResults || Boolean(outcome && !receipt) });
-  if (verb === "post") item.scrollIntoView({ block: "nearest" });
+  if (results) rows.clearSelection();
+  rows.follow(decided, { isStale: Boolean(outcome) });
   drafts.restore();
-  if (hasResults) open(sheet);
+  if (results) open(sheet);
   else $("#decide [aria-invalid=true]")?.focus();
 }
 
@@ -54,36 +60,31 @@ document.addEventListener("click", (event) => {
 
 document.addEventListener("htmx:beforeRequest", (event) => {
   const { target, xhr, requestConfig } = event.detail;
-  if (target.id === "rows" && pending) event.preventDefault();
-  if (target !== item && target !== card()) return;
+  if (target.id === "rows" && pending?.isChange) event.preventDefault();
+  if (!target.matches("#item, #card, #evidence, #sheet")) return;
   if (pending?.isChange) return event.preventDefault(); // Its answer has the receipt, and must not be lost.
-  pending?.xhr.abort();
-  htmx.trigger("#rows", "htmx:abort"); // A list from before a decision would bring its row back.
+  const earlier = pending;
   pending = { xhr, isChange: target === item && requestConfig.verb === "post" };
-  setBusy(pending.isChange ? "deciding" : "loading");
+  earlier?.xhr.abort();
+  if (pending.isChange) htmx.trigger("#rows", "htmx:abort"); // An older list would bring the row back.
+  setBusy(target === item && !pending.isChange ? "moving" : "waiting");
   xhr.addEventListener("loadend", () => {
     if (pending?.xhr !== xhr) return;
     pending = null;
-    setBusy(false);
+    setBusy(null);
   });
 });
 
 document.addEventListener("htmx:afterSettle", ({ target, detail }) => {
-  if (!detail.requestConfig) return;
+  if (target === item || target.id === "toasts") detail.requestConfig.elt.closest(".receipt")?.remove();
   if (target === item) {
-    pending = null;
-    detail.requestConfig.elt.closest(".receipt")?.remove();
-    arrive({ verb: detail.requestConfig.verb, hasResults: Boolean($(".results:not([data-read])", sheet)) });
-    $(".results", sheet)?.toggleAttribute("data-read", true);
-    if (!pending) setBusy(false);
-  } else if (target.id === "card") {
-    drafts.restore({ isPreview: true });
-    if (document.activeElement === document.body) focusItem();
-  } else if (target.id === "evidence") {
-    showEvidence();
+    pending.isChange = false;
+    arrive();
+  } else if (target.matches("#card, #evidence")) {
+    if (target.id === "card") drafts.restore({ isPreview: true });
+    else showEvidence();
     if (document.activeElement === document.body) focusItem();
   } else if (target === sheet && detail.target === sheet) open(sheet);
-  else if (target.id === "toasts") detail.requestConfig.elt.closest(".receipt")?.remove();
 });
 
 document.addEventListener("queue:edit", ({ detail }) => {
