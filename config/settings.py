@@ -37,6 +37,8 @@ ASSETS_DIR = _package if (_package / "templates").is_dir() else _package.parent
 INSTALLED_APPS = [
     "config",
     "operations",
+    "evaluation",
+    "support",
     "review",
     "extraction",
     "crm_sync",

@@ -16,7 +16,14 @@ from review.models import Policy, ReviewOptions
 
 
 @transaction.atomic
-def set_policy(action_type: str, *, actor: User | None, version: int | None = None, **changes: Any) -> Policy:
+def set_policy(
+    action_type: str,
+    *,
+    actor: User | None,
+    version: int | None = None,
+    confirms_pipeline: bool = True,
+    **changes: Any,
+) -> Policy:
     """Saving `auto` vouches for the pipeline version now in use. Without an actor, the system changed it.
 
     `version` is the one that the admin saw, if they must not replace any other.
@@ -39,8 +46,10 @@ def set_policy(action_type: str, *, actor: User | None, version: int | None = No
             phrase("Mend this field: %(name)s. %(problem)s", name=name, problem=problems[0])
         ) from error
 
-    is_measured = policy.mode == "auto" and kind.from_pipeline
-    policy.pipeline_version = ExtractionOptions.load().pipeline().version if is_measured else ""
+    if policy.mode != "auto" or not kind.from_pipeline:
+        policy.pipeline_version = ""
+    elif confirms_pipeline:
+        policy.pipeline_version = ExtractionOptions.load().pipeline().version
     policy.version += 1
     policy._history_user = actor  # type: ignore[attr-defined]
     policy.save()

@@ -1,0 +1,1 @@
+"""How a pipeline is scored and a threshold is bounded. Functions of values, with no database."""

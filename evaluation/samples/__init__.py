@@ -1,0 +1,1 @@
+"""Samples: made from decisions, corrected by people, and exchanged as JSON Lines."""
