@@ -3,6 +3,7 @@
 import hashlib
 import json
 from dataclasses import dataclass
+from decimal import Decimal
 from itertools import groupby
 from typing import Literal
 
@@ -10,7 +11,7 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from core import audit, jobs
-from core.errors import Conflict
+from core.errors import Conflict, Invalid
 from core.models import Erasable, Job, User
 from core.values import phrase
 from crm_sync import directory
@@ -22,6 +23,9 @@ from extraction.speakers import speakers_of
 
 PROCESS_CALL = "process_call"
 
+YEARS = range(1970, 2200)
+TOO_MUCH = 10**14
+
 
 @dataclass(frozen=True)
 class Receipt:
@@ -29,16 +33,18 @@ class Receipt:
     outcome: Literal["new", "revised", "known"]
 
 
-def submit(call: Call, *, actor: User | None, backlog: bool = False) -> Receipt:
+def submit(call: Call, *, actor: User | None, backlog: bool = False, host: str = "") -> Receipt:
     """Store a call and queue it. A start with no offset is in the current time zone."""
     original = admit(call)
+    _check_ranges(original)
     if original.started_at and timezone.is_naive(original.started_at):
         original = original.model_copy(update={"started_at": timezone.make_aware(original.started_at)})
     redacted = ExtractionOptions.load().redactor().call(original)
+    host = host.strip().lower()
     try:
-        return _store(original, redacted, actor, backlog)
+        return _store(original, redacted, actor, backlog, host)
     except IntegrityError:  # The same call, or its deal, arrived twice at once; the other is now stored.
-        return _store(original, redacted, actor, backlog)
+        return _store(original, redacted, actor, backlog, host)
 
 
 def queue(transcript: Transcript) -> None:
@@ -48,8 +54,17 @@ def queue(transcript: Transcript) -> None:
     jobs.enqueue(PROCESS_CALL, transcript.pk, priority=priority)
 
 
+def _check_ranges(call: Call) -> None:
+    if call.started_at and call.started_at.year not in YEARS:
+        raise Invalid(phrase("No call took place in the year %(year)s.", year=call.started_at.year))
+    if call.opportunity and (call.opportunity.amount or Decimal()).copy_abs() >= TOO_MUCH:
+        raise Invalid(
+            phrase("The deal's amount is too large. It must be under %(limit)s.", limit=f"{TOO_MUCH:,}")
+        )
+
+
 @transaction.atomic
-def _store(original: Call, redacted: Call, actor: User | None, backlog: bool) -> Receipt:
+def _store(original: Call, redacted: Call, actor: User | None, backlog: bool, host: str) -> Receipt:
     fingerprint = _fingerprint(original)
     same_words = Transcript.objects.filter(revisions__fingerprint=fingerprint)
     calls = Transcript.objects.select_for_update(of=["self"])
@@ -62,6 +77,7 @@ def _store(original: Call, redacted: Call, actor: User | None, backlog: bool) ->
 
     transcript = known or Transcript.objects.create(key=original.id or fingerprint[:16], backlog=backlog)
     transcript.erased_at, transcript.may_return = None, False
+    transcript.host = host or transcript.host
     transcript.revision = _add_revision(transcript, original, redacted, fingerprint)
     _describe(transcript, redacted)
     queue(transcript)

@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 from io import StringIO
@@ -13,6 +14,7 @@ from extraction.management.folders import Watcher
 from extraction.models import Transcript
 from tests.crm_sync.factories import a_deal
 from tests.processes import COMMAND, Installation
+from tests.review.factories import call_json
 
 
 def talk(subject):
@@ -49,6 +51,20 @@ def test_a_bad_file_is_named_and_the_rest_go_on(run, tmp_path):
     assert [name for name in ("a.txt: ", "b.vtt: ", "absent.txt: ") if name not in said] == []
     assert "Calls: 2 added, 3 refused." in said
     assert "FAILED" in said
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"started_at": "0001-01-01T00:00+08:00"}, "in the year 1"),
+        ({"started_at": "9999-12-31T23:00-08:00"}, "in the year 9999"),
+        ({"opportunity": {"id": "opp-1", "amount": "1e400"}}, "amount is too large"),
+    ],
+)
+def test_a_value_that_cannot_be_stored_stops_its_own_file_only(run, tmp_path, changes, cause):
+    write(tmp_path, {"a.json": json.dumps(call_json(**changes)), "b.txt": talk("quote")})
+    said = run(tmp_path)
+    assert (cause in said, "1 added, 1 refused" in said) == (True, True)
 
 
 def test_what_lies_beside_transcripts_is_passed_over_unless_it_is_named(run, tmp_path):

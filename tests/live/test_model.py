@@ -137,7 +137,8 @@ def test_proposals_reach_the_checks_and_no_wrong_one_is_clean(live_model, settin
     for number, (name, (people, texts, right)) in enumerate(CALLS.items()):
         call = process(call_of(number, people, texts))
         show(name, call)
-        assert call.actions.exists() if call.status == "done" else call.status == "failed"
+        is_usable = call.revision.runs.get().status == "ok"
+        assert (call.status, call.actions.exists()) == (("done", True) if is_usable else ("failed", False))
         for action in call.actions.exclude(action_type="no_action"):
             if action.current.verdict != "refused":
                 reached.add(name)

@@ -16,7 +16,7 @@ from extraction.call import Participant
 from extraction.models import Transcript
 from extraction.readers.limits import MAX_EMAIL, MAX_NAME
 from extraction.speakers import Speaker
-from review.views.calls.picker import RecordField, value_of
+from review.views.calls.picker import RecordField, newest_deals, value_of
 
 # Four fields each, within Django's limit of 1,000 fields in a request.
 MOST_SPEAKERS_SHOWN = 200
@@ -87,6 +87,10 @@ class AddForm(WhenForm):
         help_text=_("They wait behind new ones, and nothing in them is approved automatically."),
         required=False,
     )
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["deal"].widget.suggestions = newest_deals()
 
     @property
     def given(self) -> uploads.Given:
@@ -188,7 +192,7 @@ class LinkForm(forms.Form):
             self.initial = {"record": value_of(call.deal or call.contact or call.company)}
         people: list[Participant] = [*call.speakers]
         suggestions = [*linking.deals_of(people)[:6], *linking.contacts_of(people)[:6]]
-        self.fields["record"].widget.suggestions = suggestions
+        self.fields["record"].widget.suggestions = suggestions or newest_deals()
 
     def clean(self) -> None:
         if "record" not in self.data:

@@ -25,6 +25,7 @@ Record = Deal | Contact | Company
 
 KINDS = ("deal", "contact", "company")
 SHOWN_OF_A_KIND = 6
+SHOWN_UNASKED = 3
 
 _VALUE = re.compile(r"(deal|contact|company):([0-9]{1,18})")
 
@@ -73,7 +74,10 @@ class RecordField(forms.Field):
 def search(request: SignedInRequest) -> HttpResponse:
     name, wanted = request.GET.get("name", ""), request.GET.get("kinds", "").split(",")
     words = storable(request.GET.get("find", ""))[:200].split()[:8]
-    found = [record for kind in KINDS if words and kind in wanted for record in _matching(kind, words)]
+    if words:
+        found = [record for kind in KINDS if kind in wanted for record in _matching(kind, words)]
+    else:
+        found = newest_deals()
     context = {"name": name, "found_nothing": words and not found}
     context |= _choices(record_of(request.GET.get(name)), found)
     return render(request, "review/calls/picker.html#options", context)
@@ -86,6 +90,11 @@ def value_of(record: Record | None) -> str:
 def record_of(value: object) -> Record | None:
     named = _VALUE.fullmatch(str(value))
     return _records(named[1]).filter(pk=named[2]).first() if named else None
+
+
+def newest_deals() -> list[Record]:
+    """Something to choose from before anything is typed."""
+    return list(_records("deal").exclude(stage__closes=True).order_by("-pk")[:SHOWN_UNASKED])
 
 
 def _records(kind: str) -> QuerySet[Any]:
