@@ -102,8 +102,10 @@ def _requested(request: SignedInRequest, pk: int) -> CandidateAction:
 
 def _evidence(action: CandidateAction) -> dict[str, Any]:
     """Of a call, the talk around the quotes. With no quote found there is nothing to point at."""
+    if action.transcript is None:
+        return {"action": action, **action.kind.evidence_context(action, whole=True)}
     text, turns = action.current.text, []
     doubts = [finding.span for finding in text.findings if finding.span]
-    if action.transcript and (text.evidence or doubts):
+    if text.evidence or doubts:
         turns = shown_turns(action.transcript.turns(action.current.revision), text.evidence, doubts)
-    return {"action": action, "text": text, "turns": turns}
+    return {"action": action, "turns": turns}
