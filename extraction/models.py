@@ -55,6 +55,7 @@ class Transcript(models.Model):
     started_at = models.DateTimeField(null=True)
     utc_offset = models.DurationField(default=timedelta, help_text="Where the call took place")
     people = models.JSONField(default=list, help_text="Speaker values")
+    host = models.CharField(max_length=254, blank=True, help_text="Our seller's address, in lower case")
     revision = models.ForeignKey("Revision", null=True, on_delete=models.PROTECT, related_name="+")
 
     deal = models.ForeignKey(Deal, null=True, on_delete=models.PROTECT, related_name="calls")
@@ -71,7 +72,7 @@ class Transcript(models.Model):
     search_text = models.TextField(blank=True, help_text="The title, names and addresses, case-folded")
 
     class Meta:
-        indexes = [models.Index(fields=["status", "id"])]
+        indexes = [models.Index(fields=["status", "id"]), models.Index(fields=["host", "id"])]
 
     def __str__(self) -> str:
         return gettext("Erased call") if self.erased_at else self.title or self.key
@@ -107,7 +108,12 @@ class Transcript(models.Model):
 
     @property
     def seller(self) -> Speaker | None:
-        return next((speaker for speaker in self.speakers if speaker.side == "seller"), None)
+        """The host, or else the first person on our side."""
+        speakers = self.speakers
+        hosts = [each for each in speakers if each.email and each.email.lower() == self.host]
+        return next((each for each in hosts if each.side != "buyer"), None) or next(
+            (each for each in speakers if each.side == "seller"), None
+        )
 
     def turns(self, revision: "Revision | None" = None) -> list[Turn]:
         """The redacted words, under the names that their speakers have now."""

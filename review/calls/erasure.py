@@ -41,12 +41,12 @@ def erase(transcript: Transcript, *, actor: User | None) -> None:
 
     if transcript.status != Transcript.Status.DONE:
         transcript.status = Transcript.Status.SKIPPED
-    transcript.title, transcript.people, transcript.error = "", [], None
+    transcript.title, transcript.host, transcript.people, transcript.error = "", "", [], None
     transcript.erased_at = timezone.now()
     transcript.save()
     summary = phrase("Erased the call") if actor else phrase("Erased the call at the end of its retention")
     audit.record("call.erased", summary, actor=actor, subject=transcript, scope=transcript.scope)
-    transaction.on_commit(_clear_write_ahead_log)
+    transaction.on_commit(clear_write_ahead_log)
 
 
 @transaction.atomic
@@ -72,7 +72,7 @@ def expired_after(days: int) -> QuerySet[Transcript]:
     return Transcript.objects.filter(erased_at=None, revision__created_at__lt=cutoff)
 
 
-def _clear_write_ahead_log() -> None:
+def clear_write_ahead_log() -> None:
     """SQLite's log keeps the old pages until it is emptied. If it is busy, a later checkpoint reuses them."""
     if connection.vendor == "sqlite":
         with suppress(OperationalError), connection.cursor() as cursor:
