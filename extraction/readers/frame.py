@@ -20,6 +20,9 @@ _FATHOM_MARK = re.compile(
     r"(?:ACTION ITEM|BOOKMARK|HIGHLIGHT|SCREEN SHARING):.{0,500}?WATCH: ?https?://[!-~]+"
     r"|^(?:ACTION ITEM|BOOKMARK|HIGHLIGHT):.*"
 )
+_SENTENCE = re.compile(
+    r"(?: [a-z']+\b.{0,40}?){2}|[\u3400-\u9fff]{6}(?<!公司)$"
+)  # Rather than a field's value.
 _LONGEST_LIST = 12  # More labelled lines than this under "Action items" are the call going on.
 
 
@@ -88,7 +91,7 @@ class Page:
         for index, opening in self.openings.items():
             if opening.time or not opening.text or self._sounds_spoken(index):
                 break
-            if counts[opening.name] > 1 and not self._beside_field(index):
+            if (counts[opening.name] > 1 or _SENTENCE.search(opening.text)) and not self._beside_field(index):
                 break
             fields.append(index)
         if len(fields) < len(self.openings):

@@ -39,6 +39,8 @@ LEAD_IN = _any_of(
     r"(?:option|step|phase|plan|tier|item|part|point|number|week|day|year|q)\b ?\w{0,5}|q[1-4]|p\.?s\.?|n\.?b\.?|fyi"
     r"|first|second|third|finally|also|plus|again|example|warning|important|reminder|update|problem|reason|result"
     r"|price|pricing|total|cost|budget|amount|discount|deadline|timeline|e-?mail|phone|address|password|code"
+    r"|pin|otp|cv[vc]|ssn|iban|passcode|token|(?:api|secret) key|(?:card|account|routing) number|\w+ code"
+    r"|密码|验证码|卡号|账号|身份证号?|电话|手机号?|邮箱"
     r"|bottom line|ok(?:ay)?|yes|no|well|right|look|say|maybe|about|around|at|by|until|before|after"
     r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day|today|tomorrow|https?|mailto"
     r"|第.{1,3}|方案.{0,2}|(?:周|星期).{1,3}|[今明后]天.{0,2}|[上下]午|注意|比如|例如|另外|首先|其次|最后|价格|报价|总价|预算|原因|结论"

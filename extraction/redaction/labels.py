@@ -41,7 +41,7 @@ _LABELS = (
         range(3, 5),
         r"cv[vc]2?|security code|(?:digits|numbers?|code) on the back|安全码|[后後]三位",
     ),
-    Label(Kind.CODE, range(4, 11), rf"{ONE_TIME_CODE}|code|pin(?! cod)|2fa|mfa"),
+    Label(Kind.CODE, range(4, 10), rf"{ONE_TIME_CODE}|code|pin(?! cod)|2fa|mfa"),
     Label(Kind.PASSWORD, range(4, 99), PASSWORD),
     Label(
         Kind.ID,

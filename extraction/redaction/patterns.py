@@ -12,7 +12,7 @@ _KEY = re.compile(
     r"|(?:SG\.|ya29\.|eyJ)[\w-]{8,}[\w.-]{10,}[\w-])"
 )
 _IN_A_LINK = re.compile(
-    r"://[^/:@]{1,100}:(?P<password>[^/]{1,200})@|[?&](?:\w{0,20}(?:token|key|secret)|sig\w{0,6})=(?P<key>[^&#]*[\w=])",
+    r"://[^/:@]{1,100}:(?P<password>[^/]{1,200})@|[?&](?:\w{0,20}(?:token|key|secret)|sig\w{0,6})=(?P<key>[^&#[]*[\w=])",
     re.IGNORECASE,
 )
 _BASE64 = re.compile(r"[\w+/-]{32,}={0,2}")

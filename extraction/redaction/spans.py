@@ -15,6 +15,7 @@ _PLAIN |= dict.fromkeys(map(ord, "‐‑‒–—−"), ord("-"))
 _PLAIN |= dict.fromkeys(map(ord, "“”「」"), ord('"'))
 _PLAIN |= {ord("‘"): ord("'"), ord("’"): ord("'"), ord("、"): ord(",")}
 _PLAIN[ord("İ")] = ord("I")  # The one letter that grows when lower-cased.
+_ODD = re.compile(f"[{''.join(map(chr, _PLAIN))}]+")
 
 
 class Kind(StrEnum):
@@ -39,7 +40,7 @@ class Span(NamedTuple):
 
 def plain(text: str) -> str:
     """One character for each, so that offsets into the result hold for the original."""
-    return text.translate(_PLAIN)
+    return _ODD.sub(lambda odd: odd[0].translate(_PLAIN), text)
 
 
 def whole_words(pattern: str) -> re.Pattern[str]:
