@@ -7,9 +7,10 @@ from argparse import ArgumentParser
 from pathlib import Path
 from random import Random
 
-from benchmarks.checks_data import Meeting, read_meetings, share
-from extraction.call import Turn
-from extraction.checks import check_actions, verify
+from benchmarks.checks_data import Meeting, read_meetings, share, task
+from extraction.checks import verify
+from extraction.checks.gate import Gate
+from extraction.checks.script import Script
 from extraction.offline import propose
 
 TRIED_IN_A_MEETING = 50
@@ -32,26 +33,17 @@ def main() -> None:
 
 
 def random_tasks(meeting: Meeting, random: Random) -> list[bool]:
+    """The title and the owner are the utterance's own, so that only its meaning can stop it."""
     turns = [
         turn
         for n, turn in enumerate(meeting.call.turns)
         if n not in meeting.actions and len(turn.text.split()) >= SHORTEST
     ]
-    tasks = map(task_from, random.sample(turns, min(TRIED_IN_A_MEETING, len(turns))))
-    return [check_actions(meeting.call, [task])[0].verdict == "clean" for task in tasks]
-
-
-def task_from(turn: Turn) -> dict[str, object]:
-    """The title and the owner are the utterance's own, so that only its meaning can stop it."""
-    return {
-        "action_type": "create_task",
-        "title": turn.text[:1_000],
-        "owner": turn.speaker,
-        "due_phrase": None,
-        "evidence": [turn.text],
-        "reason": "It was said.",
-        "confidence": 1,
-    }
+    gate = Gate(Script(meeting.call))
+    return [
+        gate.check(task(turn.text[:1_000], turn.speaker, turn.text), remember=False).verdict == "clean"
+        for turn in random.sample(turns, min(TRIED_IN_A_MEETING, len(turns)))
+    ]
 
 
 def quoted_offline(meeting: Meeting) -> set[int]:

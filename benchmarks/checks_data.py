@@ -82,6 +82,18 @@ def talk(meetings: list[Meeting], words: int, random: Random) -> list[Turn]:
     return turns
 
 
+def task(title: str, owner: str | None, quote: str, due_phrase: str | None = None) -> dict[str, object]:
+    return {
+        "action_type": "create_task",
+        "title": title,
+        "owner": owner,
+        "due_phrase": due_phrase,
+        "evidence": [quote],
+        "reason": "It was said.",
+        "confidence": 1,
+    }
+
+
 def differs(expected: dict[str, Any], got: CheckedAction) -> bool:
     fields = got.model_dump(mode="json")
     return any(expected[name] != fields[name] for name in ("owner", "due_date", "value") if name in expected)

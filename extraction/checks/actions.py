@@ -6,8 +6,9 @@ from typing import Any
 
 from core.values import phrase
 from extraction.call import Opportunity
+from extraction.checks.answers import agrees, answer_to
 from extraction.checks.claims import Claim, commitment_claim
-from extraction.checks.commitments import agrees, answer_to
+from extraction.checks.clauses import Clause
 from extraction.checks.findings import (
     already_done,
     amount,
@@ -28,7 +29,7 @@ from extraction.checks.findings import (
     wording,
 )
 from extraction.checks.remarks import remarks_on
-from extraction.checks.script import Clause, Script
+from extraction.checks.script import Script
 from extraction.checks.topics import keys
 from extraction.contract import CreateTask, SendFollowUp, UpdateOpportunity
 from extraction.verdicts import Finding

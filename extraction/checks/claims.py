@@ -6,11 +6,13 @@ from functools import cached_property
 from itertools import islice, takewhile
 
 from core.values import Phrase
-from extraction.checks.commitments import Commitment, agrees, answer_to, commitment_in, request_before
+from extraction.checks.answers import agrees, answer_to
+from extraction.checks.clauses import Clause
+from extraction.checks.commitments import Commitment, commitment_in, request_before
 from extraction.checks.quotes import Place
-from extraction.checks.script import Clause, Script
-from extraction.checks.terms import Term, first
-from extraction.checks.topics import acts, keys, things
+from extraction.checks.script import Script
+from extraction.checks.terms import Term
+from extraction.checks.topics import acts, heads, keys, things
 from extraction.verdicts import Finding, FindingCode
 
 _MAX_QUOTED_CLAUSES = 60
@@ -39,10 +41,45 @@ class Claim:
         return [term for clause in self.clauses for term in clause.terms]
 
     @cached_property
+    def said(self) -> frozenset[str]:
+        """What the title and the claim's own words name."""
+        return self.topic.union(*(clause.keys for clause in self.clauses))
+
+    @cached_property
+    def heads(self) -> frozenset[str]:
+        return heads(self.wording) if self.wording else self.topic
+
+    @cached_property
+    def answer(self) -> list[Clause]:
+        answer = answer_to(self.script, self.clauses[-1])
+        return [] if answer and self.is_bystanders(answer[0]) else answer
+
+    def is_bystanders(self, clause: Clause) -> bool:
+        """Whether a clause is said by someone on neither side, who has had no part in this exchange."""
+        return (
+            clause.speaker not in self._parties
+            and bool(self._side(self.clauses[0]))
+            and not self._side(clause)
+        )
+
+    def _side(self, clause: Clause) -> str | None:
+        person = self.script.people.speaking_as(clause.speaker)
+        return person.side if person else None
+
+    @cached_property
+    def _parties(self) -> set[str | None]:
+        turn = self.clauses[0].turn
+        return {
+            None,
+            self.speaker,
+            *(said.speaker for said in self.script.call.turns[max(turn - 1, 0) : turn + 1]),
+        }
+
+    @cached_property
     def acts(self) -> frozenset[str]:
         if not self.commitment:
             return frozenset()
-        return self.commitment.acts | acts(self.terms)
+        return self.commitment.acts | acts(self.terms) | (self.request.acts if self.request else frozenset())
 
     @cached_property
     def things(self) -> frozenset[str]:
@@ -68,7 +105,7 @@ class Claim:
         sets_a_day = len(self.times) == 1 and (
             not self.commitment or self.commitment.acts - {"send", "contact"}
         )
-        return [time for time in self.times if sets_a_day or time.words[0] != "for"]
+        return [time for time in self.times if sets_a_day or not time.parts[0].means("purpose")]
 
     def has_its_verb(self, clause: Clause) -> bool:
         verb = self.commitment.verb if self.commitment else None
@@ -99,7 +136,9 @@ class Claim:
             return shared
         later = islice(self.script.after(self.clauses[-1]), 4)
         for clause in takewhile(lambda said: said.turn <= self.clauses[-1].turn + 2, later):
-            if clause.keys - self.topic and not (clause.joint == "none" and not clause.lead_in):
+            if clause.keys - self.topic and (
+                clause.joint != "none" or clause.lead_in or clause.has("subject")
+            ):
                 break
             if dates := _dates([clause]):
                 return dates
@@ -147,11 +186,22 @@ def claim_for(script: Script, quoted: list[Clause], wording: list[Term], commitm
     if commitment.kind == "request":
         answer = answer_to(script, clauses[-1])
         claim.request = commitment
-        claim.acceptance = answer if agrees(answer) or _takes_on(script, answer, commitment) else []
+        if agrees(answer) or _takes_on(script, answer, commitment) or _does_not_mind(answer, commitment):
+            claim.acceptance = answer
     elif request := request_before(script, commitment.head):
         own = keys(term for term in commitment.rest if term is not commitment.verb)
         claim.request = request if not own or own & request.clause.keys else None
     return claim
+
+
+def _does_not_mind(answer: list[Clause], request: Commitment) -> bool:
+    """As in "Would you mind…?" "Not at all."."""
+    return (
+        bool(answer)
+        and answer[0].opens_with("courtesy")
+        and not answer[0].keys
+        and request.clause.is_question
+    )
 
 
 def _takes_on(script: Script, answer: list[Clause], request: Commitment) -> bool:
@@ -205,4 +255,4 @@ def _precedes_the_verb(script: Script, head: Clause, time: Term) -> bool:
 
 
 def _dates(clauses: Iterable[Clause]) -> list[Term]:
-    return [term for clause in clauses for term in clause.terms if first([term], "date")]
+    return [term for clause in clauses for term in clause.terms if "date" in term.tags]

@@ -1,19 +1,21 @@
-"""Recognises promises, offers and requests, and who takes each on."""
+"""Recognises promises, offers and requests."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import islice, takewhile
 from typing import Literal
 
+from extraction.checks.answers import answer_to
+from extraction.checks.clauses import Clause
 from extraction.checks.languages import Tag
-from extraction.checks.script import Clause, Script
+from extraction.checks.script import Script
 from extraction.checks.terms import Term, first
 
 Kind = Literal["promise", "offer", "request", "suggestion"]
 
 # Words of doubt do not hide a frame: their own checks name them, which tells the reviewer more.
-_INSIDE_A_FRAME: tuple[Tag, ...] = ("adverb", "date", "will", "hedge", "negation", "unable", "sequel")
-_REACH = 12  # clauses searched for an answer or a request
+_INSIDE_A_FRAME: tuple[Tag, ...] = ("adverb", "date", "will", "able", "hedge", "negation", "unable", "sequel")
+_FRAMES: tuple[Tag, ...] = ("self", "will", "offer", "request", "suggestion", "delivery", "arrives", "name")
+_REACH = 12  # clauses searched for a request
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,68 +33,30 @@ class Commitment:
 
 
 def commitment_in(script: Script, clause: Clause) -> Commitment | None:
-    return _framed(clause) or _continued(script, clause) or _unframed(clause)
-
-
-def answer_to(script: Script, clause: Clause) -> list[Clause]:
-    """What the next speaker says, passing over a mere "mm-hmm" and the asker's own colleagues."""
-    asker = script.people.speaking_as(clause.speaker)
-    heard: list[list[Clause]] = []
-    for later in islice(script.after(clause), 2 * _REACH):
-        if later.speaker == clause.speaker and (clause.speaker or later.turn == clause.turn):
-            if heard:
-                break
-        elif heard and later.speaker == heard[-1][0].speaker and later.turn <= heard[-1][-1].turn + 1:
-            heard[-1].append(later)
-        elif len(heard) == 2:
-            break
-        elif not all(term.means("backchannel") for term in later.terms):
-            heard.append([later])
-    if len(heard) == 2 and asker and asker.side and not _addresses(script, clause, heard[0][0].speaker):
-        sides = [getattr(script.people.speaking_as(said[0].speaker), "side", None) for said in heard]
-        if sides[0] == asker.side != sides[1]:
-            return heard[1]
-    return heard[0] if heard else []
-
-
-def agrees(answer: list[Clause]) -> bool:
-    """Whether an answer opens with a yes."""
-    for clause in answer[:3]:
-        opening = [*clause.lead_in, *clause.body[:1]]
-        if first(opening, "yes", "accepts", "thanks"):
-            return True
-        if not clause.is_bare or clause.has("negation", "unable", "hedge", "asks"):
-            return False
-    return False
+    if clause not in script.commitments:
+        script.commitments[clause] = _framed(clause) or _continued(script, clause) or _unframed(clause)
+    return script.commitments[clause]
 
 
 def request_before(script: Script, clause: Clause) -> Commitment | None:
     """The request of the previous speaker that a clause answers."""
-    earlier = list(islice(script.before(clause), _REACH))
-    others = [said for said in earlier if said.speaker != clause.speaker]
-    for said in takewhile(lambda said: said.turn >= others[0].turn - 1, others):
+    others = (said for said in islice(script.before(clause), _REACH) if said.speaker != clause.speaker)
+    nearest = None
+    for said in others:
+        nearest = nearest or said
         found = commitment_in(script, said)
         if found and found.kind == "request" and clause in answer_to(script, said):
             return found
+        if said.joint == "turn" and said.turn < nearest.turn:
+            break
     return None
-
-
-def addressees(script: Script, clause: Clause) -> Iterator[Term]:
-    """The names that a request is put to: "Joel, can you…" and "…by Friday, Joel?"."""
-    yield from (term for term in clause.lead_in if term.means("name"))
-    for neighbour in (*islice(script.before(clause), 1), *islice(script.after(clause), 1)):
-        if neighbour.sentence == clause.sentence and not neighbour.body and not neighbour.has("thanks"):
-            yield from (term for term in neighbour.terms if term.means("name"))
-
-
-def _addresses(script: Script, clause: Clause, speaker: str | None) -> bool:
-    person = script.people.speaking_as(speaker)
-    return any(person in script.people.named(" ".join(name.words)) for name in addressees(script, clause))
 
 
 def _framed(clause: Clause) -> Commitment | None:
     terms = clause.terms
-    for at, term in enumerate(terms):
+    for at, term in enumerate(terms if clause.has(*_FRAMES) else []):
+        if not term.means(*_FRAMES):
+            continue
         if term.means("delivery"):
             return Commitment(
                 "request" if term.means("request") else "promise", clause, clause, term, None, terms[at + 1 :]
@@ -108,9 +72,7 @@ def _framed(clause: Clause) -> Commitment | None:
 
 
 def _kind(clause: Clause, at: int) -> Kind | None:
-    term, ahead = clause.terms[at], clause.terms[at + 1 :][:8]
-    if not term.tags:
-        return None
+    term, ahead = clause.terms[at], clause.terms[at + 1 : at + 9]
     if at and clause.terms[at - 1].means("verb", "object_first") and term.means("to_you", "to_me"):
         return None
     if term.means("offer"):
@@ -123,6 +85,8 @@ def _kind(clause: Clause, at: int) -> Kind | None:
         return "request"
     if term.means("self"):
         frame = [term, *takewhile(lambda t: t.means(*_INSIDE_A_FRAME, "ongoing"), ahead)]
+        if first(frame, "able"):
+            return "offer"
         if first(frame, "will", "unable") or (
             first(frame, "ongoing") and _is_planned(clause, at + len(frame))
         ):
@@ -155,7 +119,7 @@ def _is_padding(terms: list[Term], at: int) -> bool:
     term, ahead = terms[at], terms[at + 1 : at + 2]
     if term.means("verb"):  # 来 is a verb in 我来贵司, and padding in 我来发
         return term.means("adverb") and first(ahead, "verb", "object_first", "date", "adverb") is not None
-    if term.words in {("be",), ("to",)}:
+    if term.means("infinitive"):
         return first(ahead, "verb") is not None
     return term.means(*_INSIDE_A_FRAME, "ongoing")
 
@@ -165,8 +129,8 @@ def _verb_after_object(rest: list[Term]) -> Term | None:
     if not verbs:
         return None
     # A noun may hold a verb, as 测试报告 does. What ends the clause or takes a receiver is the act.
-    sends = [verb for verb in verbs if "send" in verb.sense.acts and verb.words != ("报",)]
-    return (sends or verbs)[0 if rest[0].words != ("把",) and not sends else -1]
+    sends = [verb for verb in verbs if "send" in verb.sense.acts]
+    return (sends or verbs)[-1 if sends or rest[0].means("fronts_object") else 0]
 
 
 def _looks_like_a_verb(rest: list[Term]) -> bool:
@@ -176,7 +140,7 @@ def _looks_like_a_verb(rest: list[Term]) -> bool:
         or not rest[0].words[0].isascii()
     ):
         return False
-    ahead = [term for term in rest[1:3] if term.words[0] not in {"up", "out", "off", "over"}]
+    ahead = [term for term in rest[1:3] if not term.means("particle")]
     return first(ahead[:1], "determiner", "pronoun", "to_you") is not None
 
 
@@ -184,11 +148,11 @@ def _continued(script: Script, clause: Clause) -> Commitment | None:
     """A further act under the frame before it: "…and book the demo", "…and the contract on Friday"."""
     if not clause.body or clause.body[0].means("subject") or clause.has("asks"):
         return None
-    for earlier in islice(script.before(clause), min(clause.place, 4)):
+    for earlier in reversed(script.sentence(clause.sentence)[max(clause.place - 4, 0) : clause.place]):
         if head := _framed(earlier):
             if own := _predicate(head.kind, clause, len(clause.lead_in), head.opening):
                 return replace(own, head=earlier)
-            is_object = clause.has("date") and clause.keys and not clause.has("auxiliary")
+            is_object = clause.has("date") and clause.keys and not clause.has("auxiliary", "subject")
             return replace(head, clause=clause, rest=clause.body) if is_object else None
         if earlier.has("subject", "so", "but"):
             break
@@ -201,15 +165,20 @@ def _unframed(clause: Clause) -> Commitment | None:
         return None
     starts = [len(clause.lead_in)]
     if clause.is_han:
-        starts += [at for at, term in enumerate(clause.terms) if term.means("date")]
+        starts += [
+            at for at, term in enumerate(clause.terms[:40]) if term.means("date", "able", "fronts_object")
+        ]
     for at in starts:
         found = _predicate("request", clause, at, clause.terms[at])
         if not found or not found.verb or not found.verb.means("verb"):
             continue
-        if first(found.rest, "to_me") or (
-            not clause.is_han and found.verb is clause.body[0] and clause.has("date")
+        if first(found.rest[:3] if not clause.is_han else found.rest, "to_me") or (
+            not clause.is_han
+            and found.verb is clause.body[0]
+            and clause.has("date")
+            and not found.verb.sense.thing
         ):
             return found
-        if clause.is_han and clause.has("date") and first(found.rest, "to_you", "name"):
+        if clause.is_han and clause.has("date") and first(found.rest, "to_you", "name", "sends"):
             return replace(found, kind="promise")
     return None

@@ -3,21 +3,19 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
 from itertools import accumulate
-from typing import Literal
+from typing import TYPE_CHECKING
 
 from extraction.call import Call
-from extraction.checks.languages import Tag
+from extraction.checks.clauses import Clause, cut
 from extraction.checks.people import People
 from extraction.checks.spelling import HAN, fold, is_han
-from extraction.checks.terms import Term, first, read_terms
+from extraction.checks.terms import Term, read_terms
 from extraction.checks.times import with_times
-from extraction.checks.topics import is_topical, keys
 from extraction.verdicts import Span
 
-Joint = Literal["turn", "stop", "comma", "none"]
+if TYPE_CHECKING:
+    from extraction.checks.commitments import Commitment
 
 _ABBREVIATIONS = ("mr", "mrs", "ms", "dr", "prof", "vs", "inc", "approx", r"[ap]\.m", r"e\.g", r"i\.e", "rs")
 _MONTHS = ("jan", "feb", "mar", "apr", "jun", "jul", "aug", "sep", "sept", "oct", "nov", "dec")
@@ -25,71 +23,8 @@ _NOT_ABBREVIATED = "".join(rf"(?<!\b{short}\.)" for short in (*_ABBREVIATIONS, *
 _SENTENCE_END = re.compile(
     rf"\n|[。!?][。!?\"') ]*+\n?|\.(?<!\.\.){_NOT_ABBREVIATED}(?:[\"')]*+(?: ++\n?|\n)|(?=[{HAN}]))"
 )
-
-# Words that may come before a clause's subject.
-LEAD_IN: tuple[Tag, ...] = (
-    "opener", "and", "so", "but", "yes", "no", "name", "thanks", "shift", "backchannel", "sequel", "quote",
-)  # fmt: skip
-
-
-@dataclass(eq=False)
-class Clause:
-    terms: list[Term]
-    joint: Joint  # what separates it from the clause before
-    turn: int = 0
-    speaker: str | None = None
-    sentence: int = 0
-    place: int = 0  # in its sentence
-    mark: str = ""  # the punctuation that ends its sentence, on the last clause
-
-    @property
-    def start(self) -> int:
-        return self.terms[0].start
-
-    @property
-    def end(self) -> int:
-        return self.terms[-1].end
-
-    @property
-    def is_han(self) -> bool:
-        return any(is_han(term.words[0]) for term in self.terms)
-
-    @cached_property
-    def tags(self) -> frozenset[Tag]:
-        return frozenset().union(*(term.tags for term in self.terms))
-
-    @cached_property
-    def keys(self) -> frozenset[str]:
-        return keys(self.terms)
-
-    @cached_property
-    def body(self) -> list[Term]:
-        """The clause without the words that lead into it."""
-        for at, term in enumerate(self.terms):
-            titled = at > 0 and term.means("honorific") and self.terms[at - 1].means("name")
-            titles = term.means("honorific") and first(self.terms[at + 1 : at + 2], "name")
-            if not (term.means(*LEAD_IN) or titled or titles):
-                return self.terms[at:]
-        return []
-
-    @property
-    def lead_in(self) -> list[Term]:
-        return self.terms[: len(self.terms) - len(self.body)]
-
-    @cached_property
-    def is_bare(self) -> bool:
-        """Whether it names no thing, so that it can only be about something already named."""
-        return not any(map(is_topical, self.body))
-
-    @property
-    def is_question(self) -> bool:
-        return "?" in self.mark or "asks" in self.tags
-
-    def has(self, *tags: Tag) -> bool:
-        return not self.tags.isdisjoint(tags)
-
-    def find(self, *tags: Tag) -> Term | None:
-        return first(self.terms, *tags) if self.has(*tags) else None
+_ANY_TURNS = 1_000
+_PUNCTUATION = re.compile(r"[.!?。]\s")
 
 
 class Script:
@@ -99,10 +34,12 @@ class Script:
         self.call = call
         self.people = People(call)
         self.text = "".join(f"{turn.text}\n" for turn in call.turns)
-        self.folded = "".join(f"{fold(turn.text)}\n" for turn in call.turns)
+        self.folded = "".join([f"{fold(turn.text)}\n" for turn in call.turns])
         self._turn_starts = [0, *accumulate(len(turn.text) + 1 for turn in call.turns)]
         self._sentence_starts = [0, *(end.end() for end in _SENTENCE_END.finditer(self.folded))]
         self._sentences: dict[int, list[Clause]] = {}
+        self._offsets: dict[str, list[int]] = {}
+        self.commitments: dict[Clause, Commitment | None] = {}  # of the clauses read so far
 
     def __iter__(self) -> Iterator[Clause]:
         for number in range(len(self._sentence_starts) - 1):
@@ -128,18 +65,23 @@ class Script:
                 at += 1
         return found
 
-    def after(self, clause: Clause) -> Iterator[Clause]:
+    def after(self, clause: Clause, turns: int = _ANY_TURNS) -> Iterator[Clause]:
+        """To the end of the turn so many turns on."""
         place = clause.place + 1
-        for number in range(clause.sentence, len(self._sentence_starts) - 1):
+        limit = self._turn_starts[min(clause.turn + turns + 1, len(self.call.turns))]
+        for number in range(clause.sentence, self._sentence_at(limit - 1) + 1):
             sentence = self.sentence(number)
-            yield from (sentence[at] for at in range(place, len(sentence)))
+            for at in range(place, len(sentence)):
+                yield sentence[at]
             place = 0
 
-    def before(self, clause: Clause) -> Iterator[Clause]:
-        """Nearest first."""
+    def before(self, clause: Clause, turns: int = _ANY_TURNS) -> Iterator[Clause]:
+        """Nearest first, to the start of the turn so many turns back."""
         own = self.sentence(clause.sentence)
-        yield from (own[at] for at in reversed(range(clause.place)))
-        for number in reversed(range(clause.sentence)):
+        for at in reversed(range(clause.place)):
+            yield own[at]
+        limit = self._turn_starts[max(clause.turn - turns, 0)]
+        for number in reversed(range(self._sentence_at(limit), clause.sentence)):
             yield from reversed(self.sentence(number))
 
     def matching(self, pattern: str, start: int) -> Iterator[Clause]:
@@ -149,6 +91,22 @@ class Script:
             clauses = self.clauses(found.start(), found.end())
             yield from clauses
             start = max([found.end(), *(clause.end for clause in clauses)])
+
+    def offsets_of(self, word: str, ending: int = 0) -> list[int]:
+        """Where a word stands in the call, with an ending of up to so many letters."""
+        if word not in self._offsets:
+            self._offsets[word] = list(_find_all(self.folded, word))
+        if is_han(word):
+            return self._offsets[word]
+        folded, longest = self.folded, len(word) + ending
+        return [
+            at
+            for at in self._offsets[word]
+            if not folded[at - 1].isalpha() and not _is_one_word(folded[at : at + longest + 1])
+        ]
+
+    def is_punctuated(self, turn: int) -> bool:
+        return _PUNCTUATION.search(self.folded, *self._turn_starts[turn : turn + 2]) is not None
 
     def turn_at(self, offset: int) -> int:
         return bisect_right(self._turn_starts, offset) - 1
@@ -170,7 +128,7 @@ class Script:
         turn = self.turn_at(start)
         end -= self.folded[end - 1] == "\n"
         terms = with_times(read_terms(self.folded, start, end, self.people.name_words))
-        clauses = list(_clauses(terms, "turn" if start == self._turn_starts[turn] else "stop"))
+        clauses = list(cut(terms, "turn" if start == self._turn_starts[turn] else "stop"))
         for place, clause in enumerate(clauses):
             clause.turn, clause.speaker = turn, self.call.turns[turn].speaker
             clause.sentence, clause.place = number, place
@@ -179,58 +137,12 @@ class Script:
         return clauses
 
 
-def _clauses(terms: list[Term], joint: Joint) -> Iterator[Clause]:
-    """Cuts at commas and, since punctuation may be absent, wherever a new clause plainly begins."""
-    held: list[Term] = []
-    begun = False
-    for at, term in enumerate(terms):
-        if "comma" in term.tags:
-            if held:
-                yield Clause(held, joint)
-                held, joint, begun = [], "comma", False
-            continue
-        if begun and _begins_clause(held, term, terms[at + 1 : at + 3]):
-            cut = len(held)
-            while cut > 1 and held[cut - 1].means(*_CARRIED) and not held[cut - 1].means("preposition"):
-                cut -= 1
-            yield Clause(held[:cut], joint)
-            held, joint, begun = held[cut:], "none", False
-        held.append(term)
-        begun = begun or not term.means(*LEAD_IN, "condition", "honorific")
-    if held:
-        yield Clause(held, joint)
+def _find_all(text: str, word: str) -> Iterator[int]:
+    at = text.find(word)
+    while at >= 0:
+        yield at
+        at = text.find(word, at + len(word))
 
 
-_CARRIED: tuple[Tag, ...] = ("opener", "and", "sequel")
-_STARTS_PREDICATE: tuple[Tag, ...] = ("date", "adverb", "object_first", "verb", "hedge", "negation", "idle")
-
-
-def _begins_clause(held: list[Term], term: Term, ahead: list[Term]) -> bool:
-    previous = held[-1]
-    if not term.tags or (previous.means("adverb", "will") and term.means("self")):
-        return False
-    if is_han(term.words[0]):
-        if term.means("subject"):
-            return _ends_a_statement(held) and first(ahead[:1], *_STARTS_PREDICATE) is not None
-        return term.means("so", "but", "shift") or (term.means("and") and not previous.means("subject"))
-    if term.means("and"):
-        is_verb = (
-            len(ahead) == 2 and ahead[0].means("verb") and ahead[1].means("determiner", "pronoun", "function")
-        )
-        return previous.means("date") or (is_verb and not previous.means("verb"))
-    if term.means("request"):
-        return len(term.words) > 1
-    return term.means("subject", "offer", "delivery", "so", "but", "condition", "describes", "shift", "asks")
-
-
-def _ends_a_statement(held: list[Term]) -> bool:
-    """Whether what stands before 我 is a clause of its own, and not the topic of 报价单我明天发."""
-    previous = held[-1]
-    if previous.means("preposition", "object_first", "request") or "send" in previous.sense.acts:
-        return previous.means("to_you") and len(held) > 2
-    closed = previous.means("completes", "opener", "yes", "condition", "speech", "courtesy")
-    return (
-        closed
-        or len(held) > 14
-        or first(held, "subject", "auxiliary", "negation", "unable", "hedge") is not None
-    )
+def _is_one_word(text: str) -> bool:
+    return text.isascii() and text.isalpha()

@@ -32,7 +32,7 @@ _LOOKALIKES = {
 
 def fold(text: str) -> str:
     """Lower case, half width, simplified, without accents, and as long as `text`, so offsets carry over."""
-    return text.translate(_SPELLINGS)
+    return text.lower() if text.isascii() and text.isprintable() else text.translate(_SPELLINGS)
 
 
 def words(text: str) -> list[str]:

@@ -19,10 +19,11 @@ _TOKEN = re.compile(
 )
 _CONTENT: frozenset[Tag] = frozenset({
     "verb", "idle", "plain", "number", "period", "total", "other_money", "signing", "contract", "other_paper",
-    "moves", "closing", "honorific", "anonymous", "party", "letter", "software", "unheard", "rate",
+    "moves", "closing", "honorific", "anonymous", "party", "letter", "software", "unheard", "rate", "generic",
+    "whole", "details", "embeds", "welcomes", "counter", "approval", "event", "sends", "drops", "presents", "delegates", "citation", "defers", "undertakes",
 })  # fmt: skip
 _BEFORE_A_CONDITION: tuple[Tag, ...] = ("comma", "opener", "but", "and", "so", "yes", "subject", "adverb")
-_DOUBTS: frozenset[Tag] = frozenset({"hedge", "caveat", "condition", "unable"})
+_DOUBTS: frozenset[Tag] = frozenset({"hedge", "caveat", "condition", "unable", "citation", "withdrawal"})
 _UNKNOWN = Sense()
 _MARKS = {
     "date": _UNKNOWN,
@@ -105,7 +106,7 @@ def _read_at(
     for size in (4, 3, 2, 1) if is_han(word) else (1,):
         if (size > length or sense is _UNKNOWN) and tuple(words[at : at + size]) in names:
             return min(size, len(words) - at), _NAME, None
-    if length == 1 and word.endswith("ing") and sense.tags <= {"letter"}:
+    if length == 1 and word.endswith("ing") and sense.tags <= {"letter"} and not sense.thing:
         sense = known.verb_stems.get(stem(word), sense)
     return length, sense, None
 

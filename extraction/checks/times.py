@@ -111,6 +111,8 @@ def _is_loose_end(terms: list[Term], at: int) -> bool:
     meaning = terms[at].sense.calendar
     if meaning == ("next",) and (_around(terms, at - 1) == "after" or at + 1 == len(terms)):
         return False
+    if meaning == ("part",) and terms[at].means("preposition"):  # "on Monday about the pilot"
+        return True
     if meaning == ():
         return terms[at].means("function", "determiner", "preposition")
     return meaning is not None and len(meaning) == 1 and meaning[0] in _NEVER_LAST
@@ -152,14 +154,29 @@ def _names_a_time(terms: list[Term], start: int, end: int) -> bool:
 
 def _describes(terms: Sequence[Term], start: int, end: int) -> bool:
     opening = terms[start]
-    if _around(terms, start) in {"by", "before", "in"} and opening.words != ("for",):
+    if _dates_an_event(terms, start):
+        return True
+    if _around(terms, start) in {"by", "before", "in"} and not opening.means("purpose"):
         return False
     if end < len(terms) and terms[end].means("possessive"):
+        is_booked = start > 0 and "schedule" in terms[start - 1].sense.acts and end + 1 < len(terms)
+        return not is_booked  # 安排下周三的演示
+    if opening.means("source") or (start and terms[start - 1].means("fronts_object", "source")):
         return True
-    if opening.words in {("from",), ("of",)} or (start and terms[start - 1].words in {("把",), ("since",)}):
-        return True
-    determined = opening.words in {("the",), ("for",)} or (start > 0 and terms[start - 1].means("determiner"))
+    determined = opening.means("definite", "purpose") or (start > 0 and terms[start - 1].means("determiner"))
     return determined and opening.words[0].isascii() and _is_noun(terms, end)
+
+
+def _dates_an_event(terms: Sequence[Term], start: int) -> bool:
+    """As the day does in "the agenda for our meeting on Friday", unlike "…by Friday"."""
+    if not start or not terms[start - 1].means("event") or _around(terms, start) in {"before", "in"}:
+        return False
+    if _around(terms, start) == "by" and not terms[start].means("details"):
+        return False
+    for at in reversed(range(max(start - 5, 1), start - 1)):
+        if terms[at].means("determiner"):
+            return terms[at - 1].means("purpose") or _around(terms, at - 1) == "before"
+    return False
 
 
 def _around(terms: Sequence[Term], at: int) -> str | None:

@@ -1,7 +1,6 @@
 """What words are about, as keys that can be compared: stems, and for Chinese, pairs of characters."""
 
-from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from collections.abc import Iterable
 
 from extraction.checks.spelling import is_han, stem
 from extraction.checks.terms import Term
@@ -9,11 +8,20 @@ from extraction.checks.terms import Term
 
 def keys(terms: Iterable[Term]) -> frozenset[str]:
     found: set[str] = set()
-    for run in _runs(terms):
-        if not is_han(run[0]):
-            found.add(stem(run[0]))
-        elif len(run) > 1:
-            found.update(map("".join, pairwise(run)))
+    previous = ""  # the Chinese character before, in an unbroken run
+    for term in terms:
+        if not is_topical(term):
+            previous = ""
+            continue
+        for word in term.words:
+            if is_han(word):
+                if previous:
+                    found.add(previous + word)
+                previous = word
+            else:
+                previous = ""
+                if len(term.words) == 1 or len(word) > 3:
+                    found.add(stem(word))
     return frozenset(found)
 
 
@@ -28,23 +36,20 @@ def things(terms: Iterable[Term]) -> frozenset[str]:
 
 def is_topical(term: Term) -> bool:
     """Whether a term tells one promise from another. "Send" does not."""
-    if term.sense.thing:
+    if not term.tags or term.sense.thing:
         return True
-    return term.names_something and "send" not in term.sense.acts and not term.means("party", "idle")
+    return (
+        term.names_something
+        and "send" not in term.sense.acts
+        and not term.means("party", "idle", "honorific")
+    )
 
 
-def _runs(terms: Iterable[Term]) -> Iterator[list[str]]:
-    """Each spelled word alone, and each unbroken run of Chinese characters."""
-    run: list[str] = []
-    for term in terms:
-        topical = is_topical(term)
-        if topical and is_han(term.words[0]):
-            run += term.words
-            continue
-        if run:
-            yield run
-            run = []
-        if topical:
-            yield from ([word] for word in term.words if len(term.words) == 1 or len(word) > 3)
-    if run:
-        yield run
+def heads(terms: list[Term]) -> frozenset[str]:
+    """The last word of each name: "report" and "board" in "Send the usage report to the board"."""
+    named = [is_topical(term) and not term.means("generic") for term in terms]
+    return keys(
+        term
+        for term, is_name, goes_on in zip(terms, named, [*named[1:], False], strict=False)
+        if is_name and not goes_on
+    )

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from extraction.checks.clauses import Clause
 from extraction.checks.findings.amount import amounts_in
-from extraction.checks.script import Clause, Script
+from extraction.checks.script import Script
 from extraction.offline.proposals import Proposal, proposal, quote, text_of
 
 _MAX_TRIED = 40

@@ -2,8 +2,9 @@
 
 import re
 
+from extraction.checks.clauses import Clause
 from extraction.checks.commitments import commitment_in
-from extraction.checks.script import Clause, Script
+from extraction.checks.script import Script
 
 Proposal = dict[str, object]
 

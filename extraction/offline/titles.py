@@ -3,8 +3,8 @@
 from itertools import islice, takewhile
 
 from extraction.checks.claims import Claim
+from extraction.checks.clauses import Clause
 from extraction.checks.commitments import Commitment
-from extraction.checks.script import Clause
 from extraction.checks.spelling import is_han
 from extraction.checks.terms import Term, first
 from extraction.checks.topics import is_topical, keys

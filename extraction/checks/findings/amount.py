@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import islice
+from itertools import islice, pairwise, takewhile
 
 from core.values import Phrase, phrase
 from extraction.call import Opportunity
+from extraction.checks.answers import agrees, only_acknowledges
 from extraction.checks.claims import Claim
-from extraction.checks.commitments import agrees, answer_to
-from extraction.checks.script import Clause, Script
+from extraction.checks.clauses import Clause
+from extraction.checks.script import Script
 from extraction.checks.terms import Term, first
 from extraction.verdicts import Finding
 
@@ -34,11 +35,16 @@ def amounts_in(clause: Clause) -> Iterator[Money]:
             if other.sense.currencies
         ]
         following = clause.terms[at + 1 : at + 2]
-        counts = any(
-            not other.tags and not other.sense.currencies and other.words[0].isascii() for other in following
-        )
+        counts = any(_is_counted(other) for other in following)
         if beside or (term.number >= _SMALLEST and not counts):
             yield Money(term.number, frozenset.intersection(*beside) if beside else frozenset(), term, clause)
+
+
+def _is_counted(term: Term) -> bool:
+    """As "users" is after 55,000, and 个 after 五万."""
+    return not term.sense.currencies and (
+        term.means("counter") or (not term.tags and term.words[0].isascii())
+    )
 
 
 def find(script: Script, quoted: list[Clause], value: str) -> Money | None:
@@ -59,18 +65,15 @@ def _not_the_amount(claim: Claim, money: Money, deal: Opportunity, value: str) -
     at = said.terms.index(money.term)
     close = said.terms[max(at - 3, 0) : at + 4]
     after = [term for term in said.terms[at + 1 : at + 4] if not term.sense.currencies]
-    tail = [
-        clause
-        for clause in islice(claim.script.after(said), 1)
-        if clause.sentence == said.sentence and not clause.keys
-    ]
+    following = claim.script.sentence(said.sentence)[said.place + 1 : said.place + 2]
+    tail = [clause for clause in following if not clause.has("subject", "auxiliary")]
     others = [other for other in amounts_in(said) if other.value != money.value]
     is_range = any(
         first(close, "range") and term.number is not None and term is not money.term for term in close
     )
     if (
         first(close, "roughly")
-        or any(clause.has("roughly") for clause in tail)
+        or any(clause.has("roughly") and not clause.keys for clause in tail)
         or (is_range and not _is_a_change(said, money))
     ):
         return phrase("Not one exact figure: “%(words)s”", words=words)
@@ -91,23 +94,36 @@ def _not_the_amount(claim: Claim, money: Money, deal: Opportunity, value: str) -
     if (
         first(after[:2], "rate")
         or (said.is_han and first(close, "rate"))
+        or any(clause.opens_with("rate") for clause in tail)
         or any(t.words == ("%",) for t in after[:1])
     ):
         return phrase("This is a rate or a part, not the deal's total: “%(words)s”", words=words)
     context = _context(claim, said)
-    if not any(clause.has("total") for clause in context) or any(
-        clause.has("other_money") for clause in context
-    ):
+    is_total = any(clause.has("total") for clause in context) and not _has_another_subject(claim, money)
+    if not is_total or any(clause.has("other_money") for clause in (*context, *tail)):
         return phrase("The call does not show that “%(words)s” is this deal's total.", words=words)
     if others and not _is_a_change(said, money):
         return phrase("More than one figure is given: “%(words)s”", words=words)
     return None
 
 
+def _has_another_subject(claim: Claim, money: Money) -> bool:
+    """As "the hardware comes to…" and "Globex signed a contract for…" have."""
+    said = money.clause
+    before = list(takewhile(lambda term: term is not money.term, said.body))
+    if said.is_han or said.opens_with("preposition"):
+        return False
+    subject = list(takewhile(lambda term: not term.means("preposition", "total", "auxiliary"), before))
+    ends_in_its_name = first(before[len(subject) : len(subject) + 1], "contract", "whole") is not None
+    return any(not term.tags for term in subject) and not (
+        ends_in_its_name and first(subject[:1], "determiner")
+    )
+
+
 def _is_a_change(said: Clause, money: Money) -> bool:
     """As in "from 40k to 55k", where the last figure stands."""
     figures = list(amounts_in(said))
-    moved = any(term.words[0] in {"from", "从"} for term in said.terms) and not said.has("roughly")
+    moved = said.has("source") and not said.has("roughly")
     return moved and figures[-1].term is money.term and any(term.means("shifts_price") for term in said.terms)
 
 
@@ -120,18 +136,20 @@ def _context(claim: Claim, said: Clause) -> list[Clause]:
     asked = [clause for clause in earlier if clause.speaker != said.speaker and clause.turn >= said.turn - 1][
         :2
     ]
-    if said.has("total") and (said.has("contract") or any(t.words[:2] == ("合", "同") for t in said.terms)):
+    if said.has("total") and said.has("contract"):
         return [said, *own[:1]]
     return [said, *own, *asked]
 
 
 def _doubts(claim: Claim, money: Money) -> Iterator[Finding]:
     script, said = claim.script, money.clause
-    answer = answer_to(script, said)
-    repeated = any(other.value == money.value for clause in answer[:2] for other in amounts_in(clause))
-    if not agrees(answer) and not (repeated and not answer[0].is_question) and not _confirms(claim, money):
+    if not _is_agreed(claim, money):
         message = phrase("Nobody agreed to “%(words)s”.", words=claim.words(said))
-        yield claim.finding("no_commitment", message, next(iter(answer), said))
+        yield claim.finding("no_commitment", message, next(iter(claim.answer), said))
+    for clause in islice(script.after(said, turns=3), 8):
+        if _is_a_short_figure(clause, money):
+            message = phrase("Another figure comes up later: “%(words)s”", words=claim.words(clause))
+            yield claim.finding("retracted", message, clause)
     for clause in _later_figures(claim, said):
         other = next((other for other in amounts_in(clause) if other.value != money.value), None)
         is_close = (
@@ -140,17 +158,39 @@ def _doubts(claim: Claim, money: Money) -> Iterator[Finding]:
         if (
             other
             and not clause.has("past", "rate", "other_money")
-            and (is_close or clause.has("total", "change"))
+            and (is_close or (clause.has("total", "change") and money.value / 20 < other.value))
         ):
             message = phrase("Another figure comes up later: “%(words)s”", words=claim.words(clause))
             yield claim.finding("retracted", message, clause)
 
 
-def _confirms(claim: Claim, money: Money) -> bool:
-    """Whether the words are themselves the buyer's yes."""
-    speaker = claim.script.people.speaking_as(money.clause.speaker)
-    sentence = claim.script.sentence(money.clause.sentence)[: money.clause.place + 3]
-    return bool(speaker and speaker.side == "buyer" and any(clause.has("yes") for clause in sentence[-6:]))
+def _is_agreed(claim: Claim, money: Money) -> bool:
+    said = money.clause
+    answer = [clause for clause in claim.answer if clause.turn == claim.answer[0].turn]
+    if any(clause.has("defers") for clause in answer):
+        return False
+    speaker = claim.script.people.speaking_as(said.speaker)
+    if speaker and speaker.side == "buyer" and not said.is_question and not said.has("offer"):
+        return True
+    if not answer:
+        return speaker is not None and not said.is_question and not said.has("offer")
+    if any(other.value == money.value for clause in answer[:2] for other in amounts_in(clause)):
+        return not answer[0].is_question
+    is_faint = only_acknowledges(answer) and any(clause.keys and not clause.has("self") for clause in answer)
+    return agrees(answer) and not is_faint
+
+
+def _is_a_short_figure(clause: Clause, money: Money) -> bool:
+    """As "fifty-eight" is, just after fifty-five thousand."""
+    return any(
+        term.number
+        and not first([following], "rate")
+        and not _is_counted(following)
+        and term.number * 1_000 != money.value
+        and money.value / 2 < term.number * 1_000 < money.value * 2
+        for term, following in pairwise([*clause.terms, clause.terms[-1]])
+        if term.means("number")
+    )
 
 
 def _later_figures(claim: Claim, said: Clause) -> Iterator[Clause]:

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from itertools import islice
 
 from core.values import phrase
+from extraction.checks.answers import agrees
 from extraction.checks.claims import Claim
-from extraction.checks.commitments import agrees, answer_to, commitment_in
-from extraction.checks.script import Clause
+from extraction.checks.clauses import Clause
+from extraction.checks.commitments import commitment_in
 from extraction.verdicts import Finding
 
 
@@ -28,7 +29,7 @@ def check(claim: Claim) -> Iterator[Finding]:
 
 def _is_about_signing(claim: Claim, said: Clause) -> bool:
     found = commitment_in(claim.script, said)
-    if said.has("other_paper") or (found and found.verb and "send" in found.acts and not said.is_han):
+    if said.has("other_paper") or (found and found.verb and found.verb.means("sends") and not said.is_han):
         return False
     if said.has("signing"):
         others = [term for term in said.terms if not term.tags and not said.is_han]
@@ -41,4 +42,4 @@ def _is_settled(claim: Claim, said: Clause) -> bool:
     """The buyer says so, or agrees."""
     speaker = claim.script.people.speaking_as(said.speaker)
     states = speaker is not None and speaker.side == "buyer" and not said.is_question
-    return states or (speaker is not None and agrees(answer_to(claim.script, said)))
+    return states or (speaker is not None and agrees(claim.answer))

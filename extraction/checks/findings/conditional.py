@@ -4,15 +4,19 @@ from collections.abc import Iterator
 
 from core.values import phrase
 from extraction.checks.claims import Claim
+from extraction.checks.clauses import Clause
+from extraction.checks.commitments import commitment_in
 from extraction.checks.remarks import Remark
-from extraction.checks.script import Clause
+from extraction.checks.terms import first
+from extraction.checks.topics import is_topical, keys
 from extraction.verdicts import Finding
 
 
 def check(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
     for remark in remarks:
         said = remark.clause
-        if (said.has("condition") and _binds(claim, remark)) or _is_unmarked_condition(claim, remark):
+        is_marked = said.has("condition") and _binds(claim, remark)
+        if is_marked or _is_unmarked_condition(claim, remark) or _awaits_approval(claim, remark):
             yield claim.finding(
                 "conditional", phrase("Conditional: “%(words)s”", words=claim.words(said)), said
             )
@@ -21,8 +25,12 @@ def check(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
 def _binds(claim: Claim, remark: Remark) -> bool:
     said = remark.clause
     if remark.where in {"own", "lead", "earlier"}:
-        return True
-    if remark.where == "nearby" or (not remark.names_it and _holds_its_outcome(claim, said)):
+        return not _only_names_the_topic(claim, said)
+    if remark.elsewhere or (not remark.names_it and _holds_its_outcome(claim, said)):
+        return False
+    if remark.where in {"nearby", "later"} and not remark.names_it:
+        return (remark.where == "later" or not remark.drifted) and _is_tacked_on(claim, said)
+    if remark.where == "reply" and not said.has("but") and _is_the_listeners_plan(claim, said):
         return False
     if (
         remark.names_it
@@ -36,9 +44,55 @@ def _binds(claim: Claim, remark: Remark) -> bool:
     return not _has_its_own_outcome(claim, said)
 
 
+def _only_names_the_topic(claim: Claim, clause: Clause) -> bool:
+    """As 报价的话 does: "as for the quote"."""
+    rest = [term for term in clause.body[:-1] if not term.means("determiner")]
+    is_name = all(is_topical(term) for term in rest) and bool(clause.keys) and clause.keys <= claim.topic
+    return clause.is_han and is_name and clause.terms[-1].means("details")
+
+
+def _is_tacked_on(claim: Claim, condition: Clause) -> bool:
+    """A sentence that is all condition: "Provided legal clears it."."""
+    sentence = claim.script.sentence(condition.sentence)
+    before = sentence[max(condition.place - 3, 0) : condition.place]
+    if any(clause.keys - claim.said for clause in before) or condition.is_question:
+        return False
+    return (condition.is_han or condition.opens_with("condition")) and not _has_its_own_outcome(
+        claim, condition
+    )
+
+
+def _is_the_listeners_plan(claim: Claim, condition: Clause) -> bool:
+    """As in "I'll forward it once I have it" and 收到以后我跟老板商量."""
+    beside = claim.script.sentence(condition.sentence)[max(condition.place - 1, 0) : condition.place + 2]
+    plans = (commitment_in(claim.script, clause) for clause in beside)
+    return not condition.has("negation") and (
+        any(plan and plan.kind == "promise" for plan in plans) or (condition.is_han and condition.has("self"))
+    )
+
+
+def _awaits_approval(claim: Claim, remark: Remark) -> bool:
+    """As "with your go-ahead" and "finance has to bless it first" do."""
+    said = remark.clause
+    if not said.has("approval", "needs") or said.has("done", "past"):
+        return False
+    if remark.where in {"own", "lead"}:
+        approval = said.find("approval")
+        if not approval or keys([approval]) & claim.topic or said.has("perfect"):
+            return False
+        return first(said.terms[: said.terms.index(approval)][-3:], "preposition", "needs") is not None or (
+            said.is_han and remark.where == "lead"
+        )
+    is_close = remark.where == "trail" or (remark.where == "nearby" and not remark.drifted)
+    if (is_close and said.speaker == claim.speaker) or (remark.where == "later" and remark.names_it):
+        comes_first = first(said.body if said.is_han else said.body[-1:], "for_now") is not None
+        return said.has("needs") and (said.has("approval") or comes_first)
+    return False
+
+
 def _has_its_own_outcome(claim: Claim, condition: Clause) -> bool:
     """As "If it rains, the crew stays home" has, and "Assuming it clears" has not."""
-    if condition.has("but") or not condition.body or not condition.body[0].means("condition"):
+    if condition.has("but") or not (condition.is_han or condition.opens_with("condition")):
         return False
     sentence = claim.script.sentence(condition.sentence)
     if any(clause.has("but") for clause in sentence[max(condition.place - 1, 0) : condition.place]):
@@ -63,7 +117,17 @@ def _is_unmarked_condition(claim: Claim, remark: Remark) -> bool:
     ):
         return False
     if said.is_han:
-        return said.terms[-1].means("completes") and own.has("sequel") and not said.has("self", "courtesy")
+        if (
+            not first(own.terms[1:], "sequel")
+            or said.has("done", "so", "thanks")
+            or said.opens_with("accepts")
+        ):
+            return False
+        is_a_step = said.has("completes", "approval") or (said.has("request") and said.has("verb"))
+        is_a_verdict = bool(said.keys) and said.terms[-1].means("yes", "verb")
+        return (is_a_step or is_a_verdict) and not said.opens_with("self", "courtesy")
+    if said.opens_with("auxiliary") and said.opens_with("past") and own.joint == "comma":
+        return True  # "Were the pilot to succeed, …"
     addressed = said.body[0].means("to_you", "verb", "request") and not said.body[0].means("auxiliary")
     return addressed and own.terms[0].means("and", "sequel")
 
@@ -73,7 +137,5 @@ def _holds_its_outcome(claim: Claim, clause: Clause) -> bool:
     cue = clause.find("condition")
     assert cue
     outcome = clause.terms[clause.terms.index(cue) + 1 :]
-    is_ours = any(term.sense.acts & claim.acts for term in outcome) or all(
-        term.words[0] in "行可成好" for term in outcome
-    )
-    return cue.words[-1] in {"就", "再"} and not is_ours
+    is_ours = any(term.sense.acts & claim.acts for term in outcome) or not keys(outcome)
+    return clause.is_han and cue.means("sequel") and not is_ours

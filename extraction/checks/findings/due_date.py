@@ -28,7 +28,7 @@ def check(claim: Claim, said: str | None) -> Dated:
     copied = [resolve(term, started_at) for term in terms if term.means("date", "period")]
     times = claim.deadlines
     spoken = next((time for time in times if resolve(time, started_at) in copied), None)
-    if spoken is None or not _shares_words(spoken, terms):
+    if spoken is None or not any(_shares_words(time, terms) for time in (spoken, *_asked_for(claim))):
         return _not_said(claim, said, times)
     deadline = resolve(spoken, started_at)
     if other := next((time for time in times if resolve(time, started_at) != deadline), None):
@@ -42,6 +42,11 @@ def check(claim: Claim, said: str | None) -> Dated:
     if len(set(copied)) > 1 or not _is_all_said(claim, terms):
         return _not_said(claim, said, times)
     return _dated(claim, spoken, deadline)
+
+
+def _asked_for(claim: Claim) -> list[Term]:
+    """The request's words for the same day: "…today?" "I'll do it right after this."."""
+    return [term for term in claim.request.clause.terms if term.means("date")] if claim.request else []
 
 
 def _dated(claim: Claim, spoken: Term, deadline: Deadline) -> Dated:
@@ -63,7 +68,7 @@ def _dated(claim: Claim, spoken: Term, deadline: Deadline) -> Dated:
 
 
 def _left_out(claim: Claim) -> Dated:
-    stated = [time for time in claim.times if time.words[0] != "for"] or _events(claim)
+    stated = [time for time in claim.times if not time.parts[0].means("purpose")] or _events(claim)
     if not stated:
         return Dated()
     message = phrase("A deadline was given and left out: “%(words)s”.", words=claim.words(stated[0]))
@@ -114,6 +119,7 @@ def _events(claim: Claim) -> list[Term]:
     return [
         term
         for term, following in pairwise(claim.terms)
-        if (term.words[0] in {"by", "before"} or meanings(term) == ("before",))
+        if meanings(term) in {("by",), ("before",)}
+        and not term.means("purpose", "details")
         and following.means("determiner")
     ]

@@ -23,9 +23,7 @@ def check(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
                 "gap", phrase("Words are missing here: “%(words)s”", words=claim.words(clause)), missing
             )
     ending = last.terms[-1]
-    if _ends_turn(claim) and (
-        ending.means("but") or ending.words in {("the",), ("by",), ("to",), ("a",), ("and",)}
-    ):
+    if _ends_turn(claim) and ending.means("but", "unfinished"):
         yield claim.finding(
             "gap", phrase("The sentence is cut off: “%(words)s”", words=claim.words(last)), last
         )

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from core.values import phrase
 from extraction.checks.claims import Claim
+from extraction.checks.clauses import Clause
 from extraction.checks.remarks import Remark
-from extraction.checks.script import Clause
 from extraction.verdicts import Finding
 
 
@@ -25,23 +25,42 @@ def _weakens(claim: Claim, remark: Remark) -> bool:
             return caveat or remark.points_at_it or not _stands_alone(claim, said)
         case "trail":
             if remark.drifted:
-                return caveat or remark.names_it or (said.is_bare and not said.has("subject"))
+                return caveat or remark.names_it or (not said.keys and not said.has("subject"))
+            if (
+                not caveat
+                and not remark.points_at_it
+                and said.has("offer", "self", "suggestion")
+                and said.has("and")
+            ):
+                return False  # "…and maybe we can grab lunch"
             return caveat or remark.points_at_it or not said.has("describes", "so")
         case "reply":
             return (
                 caveat
                 or remark.names_it
-                or (not remark.drifted and (said.is_bare or claim.commitment is None))
+                or (not remark.drifted and (not said.keys or claim.commitment is None))
             )
         case "nearby":
-            return caveat and said.speaker == claim.speaker and remark.points_at_it
+            is_owners = said.speaker == claim.speaker
+            if caveat:
+                return remark.points_at_it and (is_owners or not remark.drifted)
+            return is_owners and remark.is_afterthought and remark.alone and _says_nothing_else(claim, said)
         case "later":
-            return remark.names_it or (caveat and remark.points_at_it)
+            if caveat:
+                return remark.points_at_it
+            return remark.names_it and (not said.keys - claim.said or said.has("date"))
     return False
+
+
+def _says_nothing_else(claim: Claim, clause: Clause) -> bool:
+    """As "Well, hopefully." does, unlike an "I think" that has only begun."""
+    following = claim.script.sentence(clause.sentence)[clause.place + 1 : clause.place + 2]
+    is_unfinished = claim.script.text[clause.end - 1 : clause.end + 1].endswith(",") and not following
+    return not is_unfinished and not any(later.joint == "none" for later in following)
 
 
 def _stands_alone(claim: Claim, clause: Clause) -> bool:
     """As the first half of "The roller is probably worn, I'll send a new one" does."""
     is_statement = clause.has("auxiliary") or clause.is_han
     ends_there = next(claim.script.after(clause)).joint != "none" and not clause.terms[-1].means("hedge")
-    return is_statement and ends_there and not clause.has("self", "condition")
+    return is_statement and ends_there and not clause.has("self", "condition") and len(clause.terms) > 4

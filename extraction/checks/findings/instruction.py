@@ -5,8 +5,8 @@ from itertools import islice, takewhile
 
 from core.values import phrase
 from extraction.checks.claims import Claim
+from extraction.checks.clauses import Clause
 from extraction.checks.remarks import Remark
-from extraction.checks.script import Clause
 from extraction.verdicts import Finding
 
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import islice
 
 from core.values import Phrase, phrase
+from extraction.checks.answers import agrees
 from extraction.checks.claims import Claim
-from extraction.checks.commitments import Commitment, agrees, answer_to
+from extraction.checks.clauses import Clause
+from extraction.checks.commitments import Commitment
 from extraction.checks.remarks import Remark
-from extraction.checks.script import Clause
-from extraction.checks.terms import first
 from extraction.verdicts import Finding
 
 
@@ -34,14 +34,14 @@ def check_meant(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
 
 def _is_about_it(remark: Remark) -> bool:
     if remark.where == "lead":
-        return remark.points_at_it or not remark.clause.is_han or remark.clause.has("self", "party")
-    return remark.where in {"own", "trail"} and remark.points_at_it
+        return not remark.clause.keys or not remark.clause.is_han or remark.clause.has("self", "party")
+    return remark.where in {"own", "trail"} and remark.points_at_it and not remark.drifted
 
 
 def _why_not(claim: Claim, commitment: Commitment) -> Phrase | None:
     words = claim.words(commitment.clause)
-    accepted = agrees(answer_to(claim.script, claim.clauses[-1]))
-    if any(clause.has("in_call") for clause in claim.clauses) and not _is_for_another_day(claim):
+    accepted = agrees(claim.answer)
+    if _is_done_in_the_call(claim, commitment):
         return phrase("This is done during the call: “%(words)s”", words=words)
     if commitment.kind == "request":
         return None if claim.acceptance else phrase("Nobody accepted the request “%(words)s”.", words=words)
@@ -50,14 +50,38 @@ def _why_not(claim: Claim, commitment: Commitment) -> Phrase | None:
     is_open = commitment.kind == "offer" or _seeks_consent(claim, commitment)
     if is_open and not accepted and not claim.request and not _answers_a_need(claim):
         return phrase("Nobody took up the offer “%(words)s”.", words=words)
+    if _is_timeless(claim, commitment):
+        return phrase("This describes what usually happens: “%(words)s”", words=words)
     if commitment.verb and commitment.verb.means("idle") and not commitment.verb.means("verb"):
         return phrase("No promise is made in “%(words)s”.", words=words)
     return None
 
 
+def _is_done_in_the_call(claim: Claim, commitment: Commitment) -> bool:
+    if any(clause.has("in_call") for clause in claim.clauses):
+        return not _is_for_another_day(claim)
+    if claim.times:
+        return False
+    following = islice(claim.script.after(claim.clauses[-1]), 3)
+    shows = commitment.verb is not None and commitment.verb.means("presents")
+    return shows or any(clause.has("in_call") and not clause.keys for clause in following)
+
+
+def _is_timeless(claim: Claim, commitment: Commitment) -> bool:
+    """With no day, 我们提供上门服务 and "a sensor trips and we'll send an alert" only describe."""
+    if claim.times or claim.request:
+        return False
+    head = commitment.head
+    if head.is_han:
+        return not head.has("undertakes", "object_first", "to_you", "sends")
+    before = claim.script.sentence(head.sentence)[max(head.place - 1, 0) : head.place]
+    is_outcome = head.terms[0].means("and", "sequel")
+    return is_outcome and any(clause.keys and not clause.has("self", "past", "yes") for clause in before)
+
+
 def _seeks_consent(claim: Claim, commitment: Commitment) -> bool:
     clause = commitment.clause
-    return clause.is_question or clause.terms[-1].words == ("吧",)
+    return clause.is_question or clause.terms[-1].means("softener")
 
 
 def _answers_a_need(claim: Claim) -> bool:
@@ -85,10 +109,10 @@ def _pretence(claim: Claim, remarks: list[Remark]) -> Clause | None:
             remark.clause.has("pretence") or (remark.where == "trail" and remark.clause.has("pretence_ends"))
         ):
             return remark.clause
-    for clause in islice(claim.script.before(own), 16):
-        if clause.has("pretence_ends") or clause.turn < own.turn - 5:
+    for clause in islice(claim.script.before(own, turns=4), 16):
+        if clause.has("pretence_ends"):
             break
-        cue = first(clause.terms, "pretence")
+        cue = clause.find("pretence")
         if cue and (clause.turn == own.turn or cue.means("role_play")):
             return clause
     return None

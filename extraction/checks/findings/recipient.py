@@ -36,9 +36,7 @@ def _is_promised_to(claim: Claim, person: Person) -> bool:
     if names and not first(claim.terms, "to_you", "to_me"):
         return False
     if claim.request:
-        return people.speaking_as(claim.request.clause.speaker) == person or ("us",) in {
-            t.words for t in claim.terms
-        }
+        return people.speaking_as(claim.request.clause.speaker) == person
     return (sender.side is None or sender.side != person.side) and not _goes_elsewhere(claim)
 
 
@@ -46,4 +44,4 @@ def _goes_elsewhere(claim: Claim) -> bool:
     """As "I'll email your controller" does."""
     if first(claim.terms, "to_you"):
         return False
-    return any(term.words in {("to",), ("给",), ("your",), ("him",), ("her",)} for term in claim.terms)
+    return first(claim.terms, "receiver") is not None

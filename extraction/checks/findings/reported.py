@@ -23,9 +23,9 @@ def _attributes(claim: Claim, remark: Remark) -> bool:
             before = said.terms[: -len(claim.commitment.rest)] if claim.commitment else said.terms
             return any(term.means("speech", "quote") for term in before)
         case "lead":
-            return said.has("speech", "quote")
+            return said.has("speech", "quote", "citation") and not (said.opens_with("self") and said.is_han)
         case "trail":
-            return (
+            return (said.has("citation") and said.turn == claim.clauses[-1].turn) or (
                 said.has("speech")
                 and said.turn == claim.clauses[-1].turn
                 and not said.has("so")

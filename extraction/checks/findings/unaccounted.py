@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
 from core.values import phrase
+from extraction.checks.answers import agrees, only_acknowledges
 from extraction.checks.claims import Claim
-from extraction.checks.commitments import agrees, answer_to, commitment_in
+from extraction.checks.clauses import Clause
+from extraction.checks.commitments import commitment_in
+from extraction.checks.languages import Tag
 from extraction.checks.remarks import Remark
-from extraction.checks.script import Clause
 from extraction.checks.spelling import is_han
 from extraction.checks.terms import Term
 from extraction.checks.topics import acts, keys
@@ -26,7 +28,7 @@ def check(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
 
 def check_language(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
     for remark in remarks:
-        if remark.where != "earlier" and _is_foreign(remark.clause):
+        if remark.where in {"own", "lead", "trail", "reply"} and _is_foreign(remark.clause):
             said = remark.clause
             message = phrase("The checks do not know the language of “%(words)s”.", words=claim.words(said))
             yield claim.finding("no_commitment", message, said)
@@ -46,15 +48,20 @@ def _in_the_clause(claim: Claim) -> Iterator[Term]:
     """Unknown words before the frame or straight after the deadline, and a verb that only leads up to the act."""
     found = claim.commitment
     assert found
+    before = list(takewhile(lambda term: term is not found.opening, found.head.body)) if found.verb else []
     if found.head.is_han:
+        is_thing = keys(before) & claim.topic or not keys(found.rest[1:]) & claim.topic
+        unknown = [term for term in before if not term.tags]
+        yield from unknown if len(unknown) > 1 and len(before) < 6 and not is_thing else []
         return
-    before = takewhile(lambda term: term is not found.opening, found.head.body) if found.verb else []
     after = [term for time, term in pairwise(found.clause.terms) if time.means("date")]
     yield from (term for term in (*before, *after) if not term.tags and not keys([term]) & claim.topic)
     asked = acts(claim.wording[:1])
     if found.verb and not found.acts & asked and not keys([found.verb]) & claim.topic:
-        if any(to.words == ("to",) and verb.sense.acts & asked for to, verb in pairwise(found.rest)):
-            yield found.verb
+        for link, verb in pairwise(found.rest):
+            leads_up = link.means("infinitive") or (link is found.verb and verb.sense.plain)
+            if leads_up and verb.sense.acts & asked and "handle" not in found.acts:
+                yield found.verb
 
 
 def _in_the_sentence(claim: Claim, remarks: list[Remark]) -> Iterator[Clause]:
@@ -62,24 +69,56 @@ def _in_the_sentence(claim: Claim, remarks: list[Remark]) -> Iterator[Clause]:
     for remark in remarks:
         said = remark.clause
         if remark.where == "lead" and said.sentence == own.sentence and said.place >= own.place - 2:
-            if _is_a_loose_phrase(claim, said) and next(claim.script.after(said)).joint == "comma":
+            following = next(claim.script.after(said))
+            if _embeds(claim, said, following) or (
+                following.joint == "comma" and _is_a_loose_phrase(claim, said)
+            ):
                 yield said
         elif remark.where == "trail" and said.turn == own.turn and said.sentence <= own.sentence + 1:
-            if _is_a_loose_phrase(claim, said) or (said.has("but") and said.body):
+            is_next = next(claim.script.before(said)) is own
+            if _is_a_loose_phrase(claim, said) or (said.opens_with("alternative") and is_next):
                 yield said
+            elif (
+                said.has("but")
+                and said.body
+                and (is_next or remark.points_at_it or not _follows_detail(claim, said))
+            ):
+                yield said
+        elif remark.where == "own" and (choice := said.find("alternative")):
+            if said is own and any(time.end <= choice.start for time in claim.times):
+                yield said
+
+
+def _embeds(claim: Claim, clause: Clause, following: Clause) -> bool:
+    """Whether the promise is only a part of a longer statement: "there is an outside chance I'll send it"."""
+    if following not in claim.clauses or following.lead_in or not clause.body:
+        return False
+    if clause.terms[-1].means("embeds") and not clause.terms[-1].means("pronoun"):
+        return True
+    is_joined = following.joint == "none" and not clause.is_han and claim.script.is_punctuated(clause.turn)
+    is_known = clause.has("courtesy", "accepts", "date") or commitment_in(claim.script, clause)
+    return is_joined and bool(clause.keys - claim.said) and not is_known
+
+
+def _follows_detail(claim: Claim, clause: Clause) -> bool:
+    """The "but" of "it's twenty pages but most is pictures" is not set against the promise."""
+    previous = next(claim.script.before(clause))
+    is_detail = previous.has("describes") or (previous.opens_with("subject") and not previous.has("self"))
+    return is_detail and previous.sentence == clause.sentence and not clause.has("self", "negation")
 
 
 def _is_a_loose_phrase(claim: Claim, clause: Clause) -> bool:
     """Neither a statement of its own nor more about the thing, as "gun to my head" is neither."""
     if clause.is_han or not clause.keys or clause.keys & claim.topic or not clause.body:
         return False
-    if clause.has("subject", "auxiliary", "describes", "so", "courtesy", "request", "thanks", "asks"):
+    if clause.has(
+        "subject", "auxiliary", "describes", "so", "courtesy", "request", "thanks", "asks", "accepts"
+    ):
         return False
     opening = clause.body[0]
-    adds_detail = opening.means("determiner", "number", "adds", "verb") or opening.words in {
-        ("to",),
-        ("for",),
-    }
+    adds_detail = opening.means("determiner", "number", "adds", "verb", "receiver", "purpose") or clause.has(
+        "details"
+    )
     return not adds_detail and not clause.terms[0].means("and") and not commitment_in(claim.script, clause)
 
 
@@ -87,17 +126,44 @@ def _in_the_reply(claim: Claim, remarks: list[Remark]) -> Iterator[Clause]:
     """A reply agrees, asks or changes the subject. An acceptance says yes and adds nothing unknown."""
     on_topic = {remark.clause for remark in remarks if remark.where in {"trail", "reply"}}
     if claim.acceptance:
+        is_faint = only_acknowledges(claim.acceptance) and not _takes_it_on(claim)
         for said in claim.acceptance[:4]:
-            if said in on_topic and (
-                said.has("but") or _promises_less(claim, said) or _is_a_loose_phrase(claim, said)
+            says_more = is_faint and said.turn == claim.acceptance[0].turn and _says_more_than_yes(said)
+            if says_more or (
+                said in on_topic
+                and (
+                    said.has("but", "defers")
+                    or _promises_less(claim, said)
+                    or _is_a_loose_phrase(claim, said)
+                )
             ):
                 yield said
         return
-    answer = [said for said in answer_to(claim.script, claim.clauses[-1])[:4] if said in on_topic]
-    yield from (said for said in answer if said.has("but"))
+    answer = [said for said in claim.answer[:4] if said in on_topic]
+    yield from (said for said in answer if said.has("but") and not said.has("yes", "welcomes"))
     opening = next((said for said in answer if said.body), None)
     if opening and not agrees(answer) and not _is_harmless(claim, opening):
         yield opening
+
+
+def _takes_it_on(claim: Claim) -> bool:
+    promises = (commitment_in(claim.script, clause) for clause in claim.acceptance[:3])
+    return any(found and found.acts & (claim.acts | {"handle"}) for found in promises)
+
+
+def _says_more_than_yes(clause: Clause) -> bool:
+    known: tuple[Tag, ...] = (
+        "yes",
+        "accepts",
+        "thanks",
+        "courtesy",
+        "date",
+        "name",
+        "honorific",
+        "adverb",
+        "function",
+    )
+    return clause.is_question or not all(term.means(*known) for term in clause.body)
 
 
 def _promises_less(claim: Claim, clause: Clause) -> bool:
@@ -109,6 +175,13 @@ def _promises_less(claim: Claim, clause: Clause) -> bool:
 
 
 def _is_harmless(claim: Claim, reply: Clause) -> bool:
-    if reply.is_question or reply.has("yes", "thanks", "courtesy") or commitment_in(claim.script, reply):
+    if (
+        reply.is_question
+        or reply.has("yes", "thanks", "courtesy", "welcomes")
+        or commitment_in(claim.script, reply)
+    ):
         return True
-    return not reply.has("negation", "hedge") and (reply.is_bare or bool(reply.keys & claim.topic))
+    if reply.has("negation", "hedge"):
+        return False
+    answers_a_request = claim.request is not None and not reply.has("pronoun")
+    return not reply.keys or bool(reply.keys & claim.topic) or answers_a_request

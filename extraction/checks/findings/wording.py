@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 
 from core.values import phrase
 from extraction.checks.claims import Claim
+from extraction.checks.clauses import Clause
 from extraction.checks.commitments import commitment_in
 from extraction.checks.deadlines import resolve
-from extraction.checks.script import Clause
 from extraction.checks.spelling import fold, is_han, stem
 from extraction.checks.terms import Term, first
-from extraction.checks.topics import acts, keys, things
+from extraction.checks.topics import acts, is_topical, keys, things
 from extraction.verdicts import Finding
 
 _LINK = re.compile(
@@ -21,14 +21,16 @@ _LINK = re.compile(
 # Acts that a title may put for one another: whoever drafts a quote for a buyer also sends it.
 _ALIKE = [{"send", "prepare", "revise"}, {"schedule", "meet"}, {"send", "contact"}, {"provision", "prepare"}]
 _MAKES_NO_CLAIM = ("function", "determiner", "preposition", "pronoun", "and", "name", "party", "honorific",
-                   "comma", "quote", "possessive", "object_first", "to_you", "to_me", "adverb")  # fmt: skip
+                   "comma", "quote", "possessive", "object_first", "to_you", "to_me", "adverb", "generic")  # fmt: skip
 
 
 def check_title(claim: Claim, title: str) -> Iterator[Finding]:
     yield from _links(claim, title)
-    context = _context(claim)
     own = _Vocabulary([*claim.clauses, *([claim.request.clause] if claim.request else [])])
-    near = _Vocabulary([*own.clauses, *context])
+    is_all_own = all(
+        own.has_term(claim.wording, at) for at, term in enumerate(claim.wording) if is_topical(term)
+    )
+    near = own if is_all_own else _Vocabulary([*own.clauses, *_context(claim)])
     added = False
     for at, term in enumerate(claim.wording):
         added = (added or term.means("adds")) and not own.has_term(claim.wording, at) or term.means("adds")
@@ -43,7 +45,7 @@ def check_title(claim: Claim, title: str) -> Iterator[Finding]:
             )
             yield claim.finding("title_unsupported", message)
             return
-    if not _is_about_it(claim, own):
+    if not _is_about_it(claim, own) or _names_its_neighbour(claim, own, near) or _swaps_the_receiver(claim):
         message = phrase(
             "The words “%(words)s” are about something else.", words=claim.words(claim.clauses[0])
         )
@@ -61,7 +63,9 @@ def check_message(claim: Claim, text: str) -> Iterator[Finding]:
         is_figure = term.means("number", "date", "period") and not any(
             p.sense.calendar == ("today",) for p in term.parts
         )
-        is_new = term.names_something and not term.means("letter", "party", "honorific", "period", "idle")
+        is_new = term.names_something and not term.means(
+            "letter", "party", "honorific", "period", "idle", "generic"
+        )
         if is_figure or (is_new and "send" not in term.sense.acts and not _is_in_the_call(claim, terms, at)):
             message = phrase(
                 "The message mentions “%(words)s”, and the call does not.", words=text[term.start : term.end]
@@ -95,8 +99,8 @@ class _Vocabulary:
 def _context(claim: Claim) -> list[Clause]:
     """The talk that a title may take words from: close by, and neither refused nor a promise of its own."""
     script, own = claim.script, claim.clauses[0]
-    before = [clause for clause in islice(script.before(own), 16) if clause.turn >= own.turn - 6]
-    after = [clause for clause in islice(script.after(claim.clauses[-1]), 8) if clause.turn <= own.turn + 2]
+    before = islice(script.before(own, turns=6), 16)
+    after = islice(script.after(claim.clauses[-1], turns=2), 8)
     found = [clause for clause in (*before, *after, *claim.quoted) if not clause.has("withdrawal")]
     return [clause for clause in found if clause.keys & own.keys or not _is_another_promise(claim, clause)]
 
@@ -136,12 +140,47 @@ def _is_about_it(claim: Claim, own: _Vocabulary) -> bool:
     named = frozenset().union(*(clause.keys for clause in own.clauses))
     if claim.commitment is None or claim.topic & named or things(claim.wording) & own.things:
         return True
-    if not claim.topic:
+    if not keys(claim.wording[1:] if first(claim.wording[:1], "verb") else claim.wording):
         return not _own_object(claim) and bool(acts(claim.wording) & claim.acts)
     if _own_object(claim) and not first(claim.commitment.rest[:3], "pronoun"):
         return False
     recent = [clause for clause in islice(claim.script.before(claim.clauses[0]), 10) if clause.keys]
     return any(clause.keys & claim.topic for clause in recent[:3])
+
+
+def _names_its_neighbour(claim: Claim, own: _Vocabulary, near: _Vocabulary) -> bool:
+    """As "the security report" does, where the usage report was promised and security only came up."""
+    spoken = [pair for clause in own.clauses for pair in _compounds(clause.terms)]
+    known = {pair for clause in near.clauses for pair in _compounds(clause.terms)}
+    titled = {stem(word) for term in claim.wording for word in term.words}
+    return any(
+        head == same and other not in titled
+        for kind, head in _compounds(claim.wording[1:])
+        if kind not in own.stems and (kind, head) not in known
+        for other, same in spoken
+    )
+
+
+def _compounds(terms: list[Term]) -> Iterator[tuple[str, str]]:
+    for kind, head in pairwise(terms):
+        if is_topical(kind) and is_topical(head) and not kind.means("generic") and not is_han(kind.words[0]):
+            yield stem(kind.words[-1]), stem(head.words[0])
+
+
+def _swaps_the_receiver(claim: Claim) -> bool:
+    """As "Send it to Priya" does for "I'll send it to Joel"."""
+    rest = claim.commitment.rest if claim.commitment else []
+    titled, spoken = (
+        {
+            person
+            for term in terms
+            if term.means("name")
+            for person in claim.script.people.named(" ".join(term.words))
+        }
+        for terms in (claim.wording, [name for to, name in pairwise(rest) if to.means("receiver")])
+    )
+    titled.discard(claim.script.people.speaking_as(claim.speaker))
+    return bool(titled and spoken) and not titled & spoken and not first(rest, "to_you", "to_me")
 
 
 def _unsaid(title: str, claim: Claim, at: int, source: _Vocabulary) -> str:

@@ -22,19 +22,21 @@ Tag = Literal[
     # What holds a sentence together
     "function", "determiner", "preposition", "pronoun", "subject", "auxiliary", "and", "so", "but",
     "opener", "adverb", "asks", "object_first", "possessive", "describes", "shift", "adds",
-    "sequel", "completes", "plain",
+    "sequel", "completes", "plain", "definite", "particle", "infinitive", "purpose", "receiver", "source",
+    "fronts_object", "perfect", "softener", "unfinished", "regardless", "alternative", "embeds", "details",
     # What makes a commitment
     "self", "will", "offer", "request", "to_you", "to_me", "delivery", "arrives", "ongoing", "suggestion",
     "next_step", "verb", "idle", "in_call", "yes", "accepts", "thanks", "backchannel", "courtesy",
+    "able", "echo", "acknowledges", "welcomes", "defers", "sends", "presents", "delegates", "undertakes", "event",
     # What casts doubt
     "hedge", "caveat", "condition", "opens_condition", "alone", "negation", "no", "unable", "withdrawal", "change", "handover",
     "objection", "earlier", "past", "done", "speech", "pretence", "role_play", "pretence_ends", "habit", "gap",
-    "unheard", "software", "dictation",
+    "unheard", "software", "dictation", "approval", "needs", "drops", "turnabout", "for_now", "citation",
     # Deals
     "total", "other_money", "roughly", "rate", "range", "signing", "contract", "other_paper",
-    "moves", "shifts_price", "closing",
+    "moves", "whole", "counter", "shifts_price", "closing",
     # People and messages
-    "honorific", "anonymous", "party", "letter",
+    "honorific", "anonymous", "party", "letter", "generic",
     # Given by the reader, never by a list
     "number", "date", "period", "name", "comma", "quote",
 ]  # fmt: skip
@@ -44,6 +46,7 @@ _CHOICE = re.compile(r"(\([^()]*\)|\[[^\[\]]*\])")
 
 class Language(Value):
     fillers: str
+    pointers: str
     spellings: dict[str, str] = {}
     words: dict[Tag, str]
     verbs: dict[str, str]
@@ -79,6 +82,7 @@ class Lexicon:
     def __init__(self, languages: list[Language]) -> None:
         self.phrases: dict[str, Entry] = {}
         self.fillers = {filler for language in languages for filler in words(language.fillers)}
+        self.pointers = {word.strip() for language in languages for word in _expand(language.pointers)}
         self.spellings = {
             short: full.split() for language in languages for short, full in language.spellings.items()
         }
@@ -110,14 +114,13 @@ class Lexicon:
             for sense in self._senses(listed):
                 sense.tags |= {tag}
         for act, listed in language.verbs.items():
-            for sense in self._senses(listed):
+            for verb, sense in zip(map(str.strip, _expand(listed)), self._senses(listed), strict=True):
                 sense.tags |= {"verb"}
                 sense.acts |= {act}
-            for verb in _expand(listed):
-                sense = self.verb_stems.setdefault(
-                    stem(verb.strip()), Sense(frozenset({"verb"}), plain=verb.strip())
+                ongoing = self.verb_stems.setdefault(
+                    stem(verb), Sense(sense.tags & {"verb", "sends"}, plain=verb)
                 )
-                sense.acts |= {act}
+                ongoing.acts |= {act}
         for thing, listed in language.things.items():
             self.things.setdefault(thing, []).extend(name.strip() for name in _expand(listed))
             for sense in self._senses(listed):

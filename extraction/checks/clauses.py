@@ -1,0 +1,113 @@
+"""Cuts a sentence into clauses, which is what the checks read."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from extraction.checks.languages import Tag
+from extraction.checks.spelling import is_han
+from extraction.checks.terms import Term, first
+from extraction.checks.topics import keys
+
+Joint = Literal["turn", "stop", "comma", "none"]
+
+# Words that may come before a clause's subject.
+_LEAD_IN: frozenset[Tag] = frozenset({
+    "opener", "and", "so", "but", "yes", "no", "name", "thanks", "shift", "backchannel", "sequel", "quote",
+})  # fmt: skip
+_BEGINS_NOTHING = _LEAD_IN | {"condition", "honorific", "hedge"}
+_BEGINS: frozenset[Tag] = frozenset({
+    "subject", "offer", "delivery", "so", "but", "condition", "describes", "shift", "asks",
+})  # fmt: skip
+_CARRIED: tuple[Tag, ...] = ("opener", "and", "sequel")
+_STARTS_PREDICATE: tuple[Tag, ...] = ("date", "adverb", "object_first", "verb", "hedge", "negation", "idle")
+
+
+class Clause:
+    def __init__(self, terms: list[Term], joint: Joint) -> None:
+        self.terms = terms
+        self.joint = joint  # what separates it from the clause before
+        self.start, self.end = terms[0].start, terms[-1].end
+        self.tags: frozenset[Tag] = frozenset().union(*[term.tags for term in terms])
+        self.is_han = is_han(max([term.words[0] for term in terms]))
+        begins = _where_it_begins(terms)
+        self.lead_in, self.body = terms[:begins], terms[begins:]
+        self.keys = keys(terms)  # none where it names no thing, and so is about something already named
+        self.turn = 0
+        self.speaker: str | None = None
+        self.sentence = 0
+        self.place = 0  # in its sentence
+        self.mark = ""  # the punctuation that ends its sentence, on the last clause
+
+    @property
+    def is_question(self) -> bool:
+        return "?" in self.mark or "asks" in self.tags
+
+    def has(self, *tags: Tag) -> bool:
+        return not self.tags.isdisjoint(tags)
+
+    def opens_with(self, *tags: Tag) -> bool:
+        return bool(self.body) and self.body[0].means(*tags)
+
+    def find(self, *tags: Tag) -> Term | None:
+        return first(self.terms, *tags) if self.has(*tags) else None
+
+
+def _where_it_begins(terms: list[Term]) -> int:
+    for at, term in enumerate(terms):
+        is_title = "honorific" in term.tags and first(terms[max(at - 1, 0) : at + 2], "name")
+        if term.tags.isdisjoint(_LEAD_IN) and not is_title:
+            return at
+    return len(terms)
+
+
+def cut(terms: list[Term], joint: Joint) -> Iterator[Clause]:
+    """Cuts at commas and, since punctuation may be absent, wherever a new clause plainly begins."""
+    held: list[Term] = []
+    begun = False
+    for at, term in enumerate(terms):
+        if "comma" in term.tags:
+            if held:
+                yield Clause(held, joint)
+                held, joint, begun = [], "comma", False
+            continue
+        if begun and term.tags and _begins_clause(held, term, terms[at + 1 : at + 3]):
+            end = len(held)
+            while end > 1 and held[end - 1].means(*_CARRIED) and not held[end - 1].means("preposition"):
+                end -= 1
+            yield Clause(held[:end], joint)
+            held, joint, begun = held[end:], "none", False
+        held.append(term)
+        begun = begun or term.tags.isdisjoint(_BEGINS_NOTHING)
+    if held:
+        yield Clause(held, joint)
+
+
+def _begins_clause(held: list[Term], term: Term, ahead: list[Term]) -> bool:
+    previous = held[-1]
+    if "self" in term.tags and previous.means("adverb", "will"):
+        return False
+    if is_han(term.words[0]):
+        if term.means("subject"):
+            return _ends_a_statement(held) and first(ahead[:1], *_STARTS_PREDICATE) is not None
+        return term.means("so", "but", "shift") or (term.means("and") and not previous.means("subject"))
+    if "and" in term.tags:
+        is_verb = (
+            len(ahead) == 2 and ahead[0].means("verb") and ahead[1].means("determiner", "pronoun", "function")
+        )
+        return previous.means("date") or (is_verb and not previous.means("verb"))
+    if "request" in term.tags:
+        return len(term.words) > 1
+    return not term.tags.isdisjoint(_BEGINS)
+
+
+def _ends_a_statement(held: list[Term]) -> bool:
+    """Whether what stands before 我 is a clause of its own, and not the topic of 报价单我明天发."""
+    previous = held[-1]
+    if previous.means("preposition", "object_first", "request") or "send" in previous.sense.acts:
+        return previous.means("to_you") and len(held) > 2
+    closed = previous.means("completes", "opener", "yes", "condition", "speech", "courtesy", "possessive")
+    return (
+        closed
+        or len(held) > 14
+        or first(held, "subject", "auxiliary", "negation", "unable", "hedge") is not None
+    )

@@ -1,0 +1,101 @@
+"""Where a call names a claim's thing again, however far from the claim."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Literal
+
+from extraction.checks.claims import Claim
+from extraction.checks.clauses import Clause
+from extraction.checks.languages import lexicon
+from extraction.checks.spelling import is_han
+from extraction.checks.terms import Term
+from extraction.checks.topics import is_topical, keys, things
+
+# plain: "the report", for "Send the usage report". loose: "reports", "the usage", or its day.
+Mention = Literal["plain", "loose"]
+
+_MAX_MENTIONS = 400
+_SHORT_WORD = 4  # letters
+
+
+def mention_in(claim: Claim, clause: Clause) -> Mention | None:
+    if clause.has("earlier") or _forbids_the_act(claim, clause):
+        return "plain"
+    if clause.keys & claim.topic or things(clause.terms) & claim.things:
+        found = {"plain"} if clause.is_han else {_naming(claim, *name) for name in _names(clause)}
+        if found - {None}:
+            return "plain" if "plain" in found else "loose"
+    return "loose" if clause.has("date") and _days(clause.terms) & _days(claim.times) else None
+
+
+def clauses_with_its_words(claim: Claim) -> list[Clause]:
+    """Searches the text itself, so that only the sentences that could matter are parsed."""
+    script = claim.script
+    offsets = {at for needle in _needles(claim) for at in script.offsets_of(*needle)}
+    found = (clause for at in sorted(offsets)[-_MAX_MENTIONS:] for clause in script.clauses(at, at + 1))
+    return list(dict.fromkeys(found))
+
+
+def _names(clause: Clause) -> Iterator[tuple[Term | None, list[Term]]]:
+    """Each run of words that name something, with the word before it."""
+    before = None
+    for topical, group in groupby(
+        clause.terms, key=lambda term: is_topical(term) or term.means("possessive")
+    ):
+        run = list(group)
+        if topical:
+            yield before, run
+        before = run[-1]
+
+
+def _naming(claim: Claim, before: Term | None, run: list[Term]) -> Mention | None:
+    """ "The audit report" does not name the usage report, and "the report slipped" does."""
+    ours = [
+        at for at, term in enumerate(run) if keys([term]) & claim.topic or term.sense.thing in claim.things
+    ]
+    if not ours:
+        return None
+    is_qualified = any(
+        not term.means("verb", "generic") and not keys([term]) & claim.said for term in run[: ours[0]]
+    )
+    if is_qualified and len(ours) == 1:
+        return None
+    is_head = any(keys([run[at]]) & claim.heads or run[at].sense.thing in claim.things for at in ours)
+    is_definite = before is not None and before.means("definite")
+    is_same_word = any(keys([run[at]]) & claim.topic for at in ours)
+    return "plain" if len(ours) > 1 or (is_head and is_definite and is_same_word) else "loose"
+
+
+def _forbids_the_act(claim: Claim, clause: Clause) -> bool:
+    """As "don't send anything" and 别发了 do."""
+    if not clause.has("negation", "withdrawal") or clause.keys or clause.has("past", "done"):
+        return False
+    return "send" in claim.acts and any(term.means("sends") for term in clause.terms)
+
+
+def _days(terms: list[Term]) -> set[tuple[str, ...]]:
+    return {
+        part.words
+        for term in terms
+        for part in term.parts
+        if (part.ordinal and len(term.parts) > 1)
+        or any(
+            meaning.startswith("weekday") or meaning == "tomorrow" for meaning in part.sense.calendar or ()
+        )
+    }
+
+
+def _needles(claim: Claim) -> Iterator[tuple[str, int]]:
+    """Each with the number of letters that may follow it."""
+    known = lexicon()
+    yield from ((name, 0) for thing in claim.things for name in known.things[thing])
+    yield from ((("" if is_han(day[0]) else " ").join(day), 0) for day in _days(claim.times))
+    yield from ((pointer, 0) for pointer in known.pointers)
+    for key in claim.topic:
+        if len(key) > _SHORT_WORD:
+            yield (
+                key.removesuffix("y").removesuffix("is"),
+                8,
+            )  # as a stem is cut from "authorize" or "policies"
+        elif len(key) > 1:
+            yield key, 3
