@@ -171,7 +171,7 @@ def test_markup_in_every_text_field_stays_text(page_of, manager, approved):
     page.reload()
     expect(page.get_by_label("Search")).to_have_value(MARKUP)
     button(page, "Quote").click()
-    expect(dialog.locator("mark.quote")).to_contain_text(MARKUP)
+    expect(dialog.locator("mark.quote").first).to_contain_text(MARKUP)
     assert_only_text()
     button(dialog, "Close").click()
     button(page, "Edit").click()
