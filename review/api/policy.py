@@ -21,6 +21,7 @@ class PolicyIn(Schema):
     mode: str
     threshold: float = Field(0.8, ge=0, le=1)
     spot_check: float = Field(0.05, ge=0, le=1)
+    target_error: float = Field(0.05, ge=0.001, le=0.5)
     fields: list[DealField] | None = None
     largest_change: int | None = Field(None, ge=0, le=100_000)
 
@@ -31,6 +32,7 @@ class PolicyOut(Schema):
     mode: str
     threshold: float
     spot_check: float
+    target_error: float
     pipeline_version: str
     fields: list[str] | None
     largest_change: int | None

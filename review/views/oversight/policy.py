@@ -102,7 +102,8 @@ def _page(
         current |= Q(action_type=policy.pk, version=policy.version)
     saved = {each.action_type: each for each in Policy.history.filter(current).select_related("history_user")}
     cards = []
-    for kind in (kind for kind in ACTION_KINDS.values() if kind.modes):
+    kinds = [kind for kind in ACTION_KINDS.values() if kind.modes]
+    for kind in sorted(kinds, key=lambda kind: not kind.from_pipeline):
         policy = stored.get(kind.name) or Policy(pk=kind.name)
         form = refused if refused and refused.kind is kind else PolicyForm(None, kind, policy)
         cards.append(Card(form, saved.get(kind.name), _is_unconfirmed(kind, policy, pipeline_version)))
