@@ -7,9 +7,11 @@ from core.api import TokenAuth
 from core.errors import status_of
 from core.values import Explained
 from review.api import router as review_router
+from support.api import router as support_router
 
 api = NinjaAPI(title="Countersign", version="1", auth=TokenAuth(), urls_namespace="api")
 api.add_router("", review_router)
+api.add_router("", support_router)
 
 
 @api.exception_handler(Explained)

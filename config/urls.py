@@ -6,6 +6,7 @@ urlpatterns = [
     path("", include("core.urls")),
     path("", include("crm_sync.urls")),
     path("", include("review.urls")),
+    path("", include("support.urls")),
     path("", include("evaluation.urls")),
     path("", include("operations.urls")),
     path("api/v1/", api.urls),

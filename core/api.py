@@ -1,3 +1,5 @@
+from typing import cast
+
 from django.http import HttpRequest
 from ninja.security import HttpBearer
 
@@ -8,6 +10,7 @@ from core.values import phrase
 
 class ApiRequest(HttpRequest):
     auth: User
+    token_kind: str
 
 
 class TokenAuth(HttpBearer):
@@ -22,4 +25,5 @@ class TokenAuth(HttpBearer):
         found = valid.filter(digest=ApiToken.digest_of(token)).first()
         if found and found.kind not in self.kinds:
             raise Forbidden(phrase("This kind of token does not allow this."))
+        cast(ApiRequest, request).token_kind = found.kind if found else ""
         return found.user if found else None

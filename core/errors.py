@@ -15,7 +15,13 @@ class Conflict(Explained):
     """Someone or something else got there first."""
 
 
+class TooMany(Explained):
+    """A limit of rate has been reached. The same request will do later."""
+
+
 def status_of(error: Explained) -> int:
+    if isinstance(error, TooMany):
+        return 429
     if isinstance(error, Conflict):
         return 409
     return 403 if isinstance(error, Forbidden) else 422

@@ -78,6 +78,22 @@ def assess(
             decisions.approve_by_policy(action, policy=str(policy))
 
 
+def approve_unreviewed(
+    action: CandidateAction, proposal: Proposal, text: AssessmentText, *, system_policy: str
+) -> None:
+    """For what code itself proposes and must not wait: no admin's policy or switch applies."""
+    assessment = Assessment(
+        action=action,
+        proposal=proposal,
+        verdict="clean",
+        route="automatic",
+        policy=system_policy,
+        policy_mode="system",
+    )
+    _make_current(assessment, text, State.PENDING)
+    decisions.approve_by_policy(action, policy=system_policy)
+
+
 def refreshed(action: CandidateAction) -> CandidateAction:
     """The action, ready to be shown: if it is pending, with what it takes from the CRM brought up to date."""
     text = action.current.text

@@ -1,0 +1,1 @@
+"""The support agent's tools, one in each file."""
