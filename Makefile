@@ -3,13 +3,20 @@ VENV ?= .venv
 PORT ?= 8000
 BIN := $(VENV)/bin
 
-.PHONY: run test test-live lint messages
+.PHONY: run test test-postgresql test-install test-live lint messages
 
 run: $(VENV)/.installed
 	$(BIN)/countersign serve --demo --port $(PORT)
 
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest -n 2 --dist loadfile
+
+# Starts a throwaway server from the installed PostgreSQL.
+test-postgresql: $(VENV)/.installed-dev
+	TEST_DATABASE=postgresql $(BIN)/pytest -n 2 --dist loadfile
+
+test-install: $(VENV)/.installed-dev
+	$(BIN)/pytest -m install
 
 test-live: $(VENV)/.installed-dev
 	$(BIN)/pytest -m live -s tests/live

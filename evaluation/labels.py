@@ -16,6 +16,15 @@ MEASURE_LABELS = {
     "wrong_automatic_rate": _("Wrong automatic approvals"),
 }
 
+DETAIL_LABELS = {
+    "title": _("Title"),
+    "owner": _("Owner"),
+    "recipient": _("Recipient"),
+    "due_date": _("Due"),
+    "field": _("Field"),
+    "value": _("Value"),
+}
+
 ROUTE_LABELS = {
     "refused": _("Refused"),
     "off": _("Switched off"),

@@ -1,10 +1,22 @@
 import pytest
+from django.db import connection
 from django.test import Client
 
 from core import accounts, triggers
 from tests.core.factories import UserFactory
 
 pytest_plugins = ["tests.browser", "tests.stand_ins.model"]
+
+
+def pytest_collection_modifyitems(items):
+    """The run on PostgreSQL leaves out the tests that never touch Django's database."""
+    if connection.vendor == "postgresql":
+        fixtures = {"db", "transactional_db", "live_server"}
+        items[:] = [
+            item
+            for item in items
+            if item.get_closest_marker("django_db") or fixtures & set(item.fixturenames)
+        ]
 
 
 @pytest.fixture(autouse=True)

@@ -27,6 +27,7 @@ class Server:
 class Installation:
     def __init__(self, folder, **variables):
         self.folder = folder
+        self.command = COMMAND
         self.log = None
         """A file for what `serve` and `worker` log, if the test reads it."""
         self.data_dir = folder / "data"
@@ -34,7 +35,7 @@ class Installation:
         self.environment = inherited | {"COUNTERSIGN_DATA_DIR": str(self.data_dir)} | variables
 
     def run(self, *arguments, stdin=None):
-        command = [*COMMAND, *map(str, arguments)]
+        command = [*self.command, *map(str, arguments)]
         options = {"cwd": self.folder, "env": self.environment, "encoding": "utf-8", "timeout": 180}
         return subprocess.run(command, input=stdin, capture_output=True, check=False, **options)
 
@@ -43,7 +44,7 @@ class Installation:
 
     @contextmanager
     def working(self, *arguments):
-        command = [*COMMAND, "worker", *arguments]
+        command = [*self.command, "worker", *arguments]
         with subprocess.Popen(
             command, cwd=self.folder, env=self.environment, stdout=subprocess.PIPE, stderr=self.log, text=True
         ) as process:
@@ -55,7 +56,7 @@ class Installation:
 
     @contextmanager
     def serving(self, *arguments):
-        command = [*COMMAND, "serve", "--port", "0", *arguments]
+        command = [*self.command, "serve", "--port", "0", *arguments]
         with subprocess.Popen(
             command, cwd=self.folder, env=self.environment, stdout=subprocess.PIPE, stderr=self.log, text=True
         ) as process:

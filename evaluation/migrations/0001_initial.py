@@ -7,182 +7,419 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('core', '0002_apitoken_kind'),
-        ('extraction', '0002_host'),
-        ('review', '0002_queue'),
+        ("core", "0002_apitoken_kind"),
+        ("extraction", "0002_host"),
+        ("review", "0002_queue"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Replay',
+            name="Replay",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('compared_at', models.DateTimeField(null=True)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("compared_at", models.DateTimeField(null=True)),
             ],
         ),
         migrations.CreateModel(
-            name='TallyCursor',
+            name="TallyCursor",
             fields=[
-                ('table', models.CharField(max_length=30, primary_key=True, serialize=False)),
-                ('last_id', models.BigIntegerField(default=0)),
+                ("table", models.CharField(max_length=30, primary_key=True, serialize=False)),
+                ("last_id", models.BigIntegerField(default=0)),
             ],
         ),
         migrations.CreateModel(
-            name='FrozenSet',
+            name="FrozenSet",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(blank=True, max_length=100)),
-                ('digest', models.CharField(db_index=True, max_length=64)),
-                ('size', models.PositiveIntegerField()),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('retired_at', models.DateTimeField(null=True)),
-                ('awaits_successor', models.BooleanField(default=False)),
-                ('successor', models.OneToOneField(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='predecessor', to='evaluation.frozenset')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(blank=True, max_length=100)),
+                ("digest", models.CharField(db_index=True, max_length=64)),
+                ("size", models.PositiveIntegerField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("retired_at", models.DateTimeField(null=True)),
+                ("awaits_successor", models.BooleanField(default=False)),
+                (
+                    "successor",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="predecessor",
+                        to="evaluation.frozenset",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Member',
+            name="Member",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('scope', models.CharField(db_index=True, max_length=64)),
-                ('digest', models.CharField(max_length=64)),
-                ('content', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='core.erasable')),
-                ('frozen_set', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='members', to='evaluation.frozenset')),
-                ('revision', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='extraction.revision')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("scope", models.CharField(db_index=True, max_length=64)),
+                ("digest", models.CharField(max_length=64)),
+                (
+                    "content",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="core.erasable"
+                    ),
+                ),
+                (
+                    "frozen_set",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="members",
+                        to="evaluation.frozenset",
+                    ),
+                ),
+                (
+                    "revision",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="extraction.revision",
+                    ),
+                ),
             ],
             options={
-                'abstract': False,
+                "abstract": False,
             },
         ),
         migrations.CreateModel(
-            name='Result',
+            name="Result",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('score', models.JSONField(null=True)),
-                ('is_right', models.BooleanField(null=True)),
-                ('has_wrong_automatic', models.BooleanField(default=False)),
-                ('has_failed', models.BooleanField(default=False)),
-                ('content', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='core.erasable')),
-                ('member', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='results', to='evaluation.member')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("score", models.JSONField(null=True)),
+                ("is_right", models.BooleanField(null=True)),
+                ("has_wrong_automatic", models.BooleanField(default=False)),
+                ("has_failed", models.BooleanField(default=False)),
+                (
+                    "content",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="core.erasable",
+                    ),
+                ),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="results",
+                        to="evaluation.member",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Change',
+            name="Change",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('kind', models.CharField(choices=[('added', 'Added'), ('dropped', 'Dropped'), ('changed', 'Changed'), ('rerouted', 'Routed differently')], max_length=10)),
-                ('before_index', models.PositiveSmallIntegerField(null=True)),
-                ('after_index', models.PositiveSmallIntegerField(null=True)),
-                ('mark', models.CharField(blank=True, choices=[('better', 'Better'), ('same', 'No different'), ('worse', 'Worse')], max_length=10)),
-                ('marked_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('replay', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='changes', to='evaluation.replay')),
-                ('after', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='evaluation.result')),
-                ('before', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='evaluation.result')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("added", "Added"),
+                            ("dropped", "Dropped"),
+                            ("changed", "Changed"),
+                            ("rerouted", "Routed differently"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("before_index", models.PositiveSmallIntegerField(null=True)),
+                ("after_index", models.PositiveSmallIntegerField(null=True)),
+                (
+                    "mark",
+                    models.CharField(
+                        blank=True,
+                        choices=[("better", "Better"), ("same", "No different"), ("worse", "Worse")],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "marked_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "replay",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="changes",
+                        to="evaluation.replay",
+                    ),
+                ),
+                (
+                    "after",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="evaluation.result"
+                    ),
+                ),
+                (
+                    "before",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="evaluation.result"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Sample',
+            name="Sample",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('fingerprint', models.CharField(blank=True, db_index=True, help_text='Of an imported line', max_length=64)),
-                ('scope', models.CharField(db_index=True, help_text='Whose text it holds', max_length=64)),
-                ('action_type', models.CharField(blank=True, max_length=30)),
-                ('outcome', models.CharField(choices=[('right', 'Right'), ('edited', 'Needed an edit'), ('wrong', 'Wrong'), ('missed', 'Missed by the model'), ('moot', "Not the model's doing"), ('written', 'Whole call')], max_length=10)),
-                ('reason', models.CharField(blank=True, choices=[('not_agreed', 'Not agreed on the call'), ('wrong_details', 'Wrong details'), ('duplicate', 'Duplicate'), ('already_done', 'Already done'), ('too_old', 'Too old'), ('plans_changed', 'Plans changed'), ('missed_action', 'There was something to do'), ('other', 'Something else')], max_length=20)),
-                ('labelled_by', models.CharField(max_length=150)),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('pipeline_version', models.CharField(blank=True, max_length=100)),
-                ('confidence', models.FloatField(null=True)),
-                ('is_clean', models.BooleanField(default=False)),
-                ('is_unbiased', models.BooleanField(default=False, help_text='It came to a person whatever its confidence')),
-                ('is_spot_check', models.BooleanField(default=False)),
-                ('action', models.OneToOneField(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='sample', to='review.candidateaction')),
-                ('content', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='core.erasable')),
-                ('revision', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='extraction.revision')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "fingerprint",
+                    models.CharField(
+                        blank=True, db_index=True, help_text="Of an imported line", max_length=64
+                    ),
+                ),
+                ("scope", models.CharField(db_index=True, help_text="Whose text it holds", max_length=64)),
+                ("action_type", models.CharField(blank=True, max_length=30)),
+                (
+                    "outcome",
+                    models.CharField(
+                        choices=[
+                            ("right", "Right"),
+                            ("edited", "Needed an edit"),
+                            ("wrong", "Wrong"),
+                            ("missed", "Missed by the model"),
+                            ("moot", "Not the model's doing"),
+                            ("written", "Whole call"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "reason",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("not_agreed", "Not agreed on the call"),
+                            ("wrong_details", "Wrong details"),
+                            ("duplicate", "Duplicate"),
+                            ("already_done", "Already done"),
+                            ("too_old", "Too old"),
+                            ("plans_changed", "Plans changed"),
+                            ("missed_action", "There was something to do"),
+                            ("other", "Something else"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("labelled_by", models.CharField(max_length=150)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("pipeline_version", models.CharField(blank=True, max_length=100)),
+                ("confidence", models.FloatField(null=True)),
+                ("is_clean", models.BooleanField(default=False)),
+                (
+                    "is_unbiased",
+                    models.BooleanField(
+                        default=False, help_text="It came to a person whatever its confidence"
+                    ),
+                ),
+                ("is_spot_check", models.BooleanField(default=False)),
+                (
+                    "action",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="sample",
+                        to="review.candidateaction",
+                    ),
+                ),
+                (
+                    "content",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="core.erasable"
+                    ),
+                ),
+                (
+                    "revision",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="extraction.revision",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='SampleTag',
+            name="SampleTag",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=50)),
-                ('sample', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='tags', to='evaluation.sample')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=50)),
+                (
+                    "sample",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tags",
+                        to="evaluation.sample",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Tally',
+            name="Tally",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('day', models.DateField()),
-                ('name', models.CharField(max_length=60)),
-                ('total', models.FloatField()),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("day", models.DateField()),
+                ("name", models.CharField(max_length=60)),
+                ("total", models.FloatField()),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('day', 'name'), name='one_tally_a_day')],
+                "constraints": [models.UniqueConstraint(fields=("day", "name"), name="one_tally_a_day")],
             },
         ),
         migrations.CreateModel(
-            name='Trial',
+            name="Trial",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('source', models.CharField(choices=[('model', 'The model was asked'), ('past', 'As it happened'), ('stored', "Stored responses under today's checks and policy")], default='model', max_length=10)),
-                ('model', models.CharField(blank=True, max_length=200)),
-                ('prompt', models.CharField(blank=True, max_length=50)),
-                ('guidance', models.TextField(blank=True)),
-                ('pipeline_version', models.CharField(blank=True, max_length=100)),
-                ('policy', models.JSONField(help_text="Each action type's Rule when it began")),
-                ('done', models.PositiveIntegerField(default=0)),
-                ('stopped', models.JSONField(help_text='A Phrase: why it waits to be resumed', null=True)),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('finished_at', models.DateTimeField(null=True)),
-                ('frozen_set', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='trials', to='evaluation.frozenset')),
-                ('responses_of', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='evaluation.trial')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "source",
+                    models.CharField(
+                        choices=[
+                            ("model", "The model was asked"),
+                            ("past", "As it happened"),
+                            ("stored", "Stored responses under today's checks and policy"),
+                        ],
+                        default="model",
+                        max_length=10,
+                    ),
+                ),
+                ("model", models.CharField(blank=True, max_length=200)),
+                ("prompt", models.CharField(blank=True, max_length=50)),
+                ("guidance", models.TextField(blank=True)),
+                ("pipeline_version", models.CharField(blank=True, max_length=100)),
+                ("policy", models.JSONField(help_text="Each action type's Rule when it began")),
+                ("done", models.PositiveIntegerField(default=0)),
+                ("stopped", models.JSONField(help_text="A Phrase: why it waits to be resumed", null=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("finished_at", models.DateTimeField(null=True)),
+                (
+                    "frozen_set",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="trials",
+                        to="evaluation.frozenset",
+                    ),
+                ),
+                (
+                    "responses_of",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="evaluation.trial",
+                    ),
+                ),
             ],
         ),
         migrations.AddField(
-            model_name='result',
-            name='trial',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='results', to='evaluation.trial'),
+            model_name="result",
+            name="trial",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="results", to="evaluation.trial"
+            ),
         ),
         migrations.AddField(
-            model_name='replay',
-            name='after',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='evaluation.trial'),
+            model_name="replay",
+            name="after",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to="evaluation.trial"
+            ),
         ),
         migrations.AddField(
-            model_name='replay',
-            name='before',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='evaluation.trial'),
+            model_name="replay",
+            name="before",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to="evaluation.trial"
+            ),
         ),
         migrations.AddConstraint(
-            model_name='frozenset',
-            constraint=models.UniqueConstraint(condition=models.Q(('retired_at', None), models.Q(('name', ''), _negated=True)), fields=('name',), name='one_living_set_of_a_name'),
+            model_name="frozenset",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("retired_at", None), models.Q(("name", ""), _negated=True)),
+                fields=("name",),
+                name="one_living_set_of_a_name",
+            ),
         ),
         migrations.AddIndex(
-            model_name='sample',
-            index=models.Index(fields=['outcome', 'id'], name='evaluation__outcome_034e30_idx'),
+            model_name="sample",
+            index=models.Index(fields=["outcome", "id"], name="evaluation__outcome_034e30_idx"),
         ),
         migrations.AddIndex(
-            model_name='sample',
-            index=models.Index(fields=['action_type', 'id'], name='evaluation__action__d9f4e1_idx'),
+            model_name="sample",
+            index=models.Index(fields=["action_type", "id"], name="evaluation__action__d9f4e1_idx"),
         ),
         migrations.AddIndex(
-            model_name='sample',
-            index=models.Index(condition=models.Q(('is_unbiased', True)), fields=['action_type', 'pipeline_version', 'id'], name='unbiased_samples'),
+            model_name="sample",
+            index=models.Index(
+                condition=models.Q(("is_unbiased", True)),
+                fields=["action_type", "pipeline_version", "id"],
+                name="unbiased_samples",
+            ),
         ),
         migrations.AddConstraint(
-            model_name='sampletag',
-            constraint=models.UniqueConstraint(fields=('name', 'sample'), name='one_tag_of_a_name'),
+            model_name="sampletag",
+            constraint=models.UniqueConstraint(fields=("name", "sample"), name="one_tag_of_a_name"),
         ),
         migrations.AddConstraint(
-            model_name='result',
-            constraint=models.UniqueConstraint(fields=('trial', 'member'), name='one_result_per_member'),
+            model_name="result",
+            constraint=models.UniqueConstraint(fields=("trial", "member"), name="one_result_per_member"),
         ),
     ]

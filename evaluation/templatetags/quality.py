@@ -2,9 +2,10 @@ from django import template
 from django_stubs_ext import StrOrPromise
 
 from evaluation import advice
-from evaluation.labels import ROUTE_LABELS
+from evaluation.labels import DETAIL_LABELS, ROUTE_LABELS
 from evaluation.measures.examples import Item
 from evaluation.measures.readings import Proposed
+from evaluation.models import Change
 from review.kinds.base import ACTION_KINDS
 from review.kinds.deal import FIELD_LABELS
 
@@ -27,6 +28,15 @@ def headline(item: Item) -> StrOrPromise:
     if item.field:
         return f"{FIELD_LABELS[item.field]} → {item.value or '?'}"
     return item.title or type_label(item)
+
+
+@register.filter
+def what_changed(change: Change) -> str:
+    if not (change.was and change.now):
+        return ""
+    if change.kind == Change.Kind.REROUTED:
+        return f"{route_label(change.was)} → {route_label(change.now)}"
+    return ", ".join(str(DETAIL_LABELS[name]) for name in change.was.differences(change.now) or ["title"])
 
 
 @register.filter

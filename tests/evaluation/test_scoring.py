@@ -9,7 +9,7 @@ from extraction.call import Call
 from review.rule import Rule
 from tests.review.factories import MAYA, PROMISE, TOM, call_json, deal_update, no_action, task
 
-DEMO, AMOUNT = "I'll book the demo room.", "We agreed the amount is $55,000."
+DEMO, AMOUNT = "I'll book the demo room.", "So the new total is $55,000."
 CALL = call_json(
     (MAYA, PROMISE),
     (TOM, "Great, thanks."),

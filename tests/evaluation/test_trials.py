@@ -103,7 +103,7 @@ def test_stored_responses_are_replayed_under_a_new_policy_with_no_model_call(wee
 
 
 def test_a_past_call_is_replayed_with_its_deal_as_it_was(propose, decide, model, admin):
-    words = "We agreed the amount is $55,000."
+    words = "So the new total is $55,000."
     policies.set_policy("update_opportunity", actor=admin, mode="auto", spot_check=0)
     propose(deal_update(words, "amount", "$55,000"), call=call_json((TOM, words), (MAYA, "Yes, $55,000.")))
     assert Deal.objects.get().amount == 55000
