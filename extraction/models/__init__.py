@@ -1,0 +1,29 @@
+from extraction.models.calls import (
+    Answer,
+    BatchedCall,
+    BatchGroup,
+    ExtractionOptions,
+    Revision,
+    Run,
+    RunText,
+    Transcript,
+    opportunity_of,
+)
+from extraction.models.intake import IntakeOptions, KnownSpeaker
+from extraction.models.sources import Recording, Source
+
+__all__ = [
+    "Answer",
+    "BatchGroup",
+    "BatchedCall",
+    "ExtractionOptions",
+    "IntakeOptions",
+    "KnownSpeaker",
+    "Recording",
+    "Revision",
+    "Run",
+    "RunText",
+    "Source",
+    "Transcript",
+    "opportunity_of",
+]
