@@ -12,6 +12,7 @@ _MONTH = (
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
 )
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
+_ANY_YEAR = re.compile(_YEAR)
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _STAMP = re.compile(
     r"(?P<before>GMT)?(?<!\d)(?P<year>20\d\d)(?P<month>[01]\d)(?P<day>[0-3]\d)"
@@ -87,6 +88,8 @@ def find_moment(text: str) -> datetime | None:
 
 
 def starts_with_date(text: str) -> bool:
+    if not _ANY_YEAR.search(text):
+        return False
     text = re.sub(r"^[A-Za-z]{3,9}, ", "", text)
     return any(pattern.match(text) for pattern in _DAYS)
 

@@ -10,7 +10,7 @@ from extraction.readers.draft import Cue, Cut, Draft, run_on
 from extraction.readers.frame import Page, tidy
 from extraction.readers.header import EMAIL, describe
 from extraction.readers.speakers import LABEL
-from extraction.readers.turn_lines import LABELLED, LAYOUTS, TIME_ALONE, TIMED_TEXT, Layout, Opening, openings
+from extraction.readers.turn_lines import LABELLED, LAYOUTS, TIME_ALONE, TIMED_TEXT, Layout, Opening, best_fit
 
 _AFFILIATION = re.compile(r"(.+?) \(([^()]*)\)")
 _CODE = re.compile(r"[{}=_<>\\]|\w\(|\);")
@@ -33,7 +33,7 @@ def read(raw_lines: list[str]) -> Draft | None:
 def _best_layout(lines: list[str]) -> tuple[Layout, dict[int, Opening]]:
     indices = [index for index, line in enumerate(lines) if line and not starts_with_date(line[:40])]
     content = [lines[index] for index in indices]
-    layout, found = max(((each, openings(content, each)) for each in LAYOUTS), key=lambda pair: len(pair[1]))
+    layout, found = best_fit(content)
     stamped = {
         index: Opening("", match.groupdict().get("text", ""), match["time"], match["noon"])
         for index, line in enumerate(content)

@@ -13,7 +13,7 @@ from extraction.readers import meeting_tools, speech_to_text
 from extraction.readers.draft import Draft
 from extraction.readers.limits import MAX_CALLS, Unreadable, check_call_count
 
-_JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[{"\]])')
+_JSON = re.compile(r'\s*(?://.*\s*|```\w*\s*)?(?:\{\s*["}]|\[\s*[\[{"\]])')
 _SPACE = re.compile(r"\s*")
 _WRAPPERS = ("call", "data", "result", "transcript", "transcripts", "items", "calls")
 _MAX_WRAPPERS = 5

@@ -1,6 +1,7 @@
 """From a file's bytes to its text and lines."""
 
 import re
+import unicodedata
 
 import charset_normalizer
 
@@ -12,7 +13,7 @@ from extraction.readers.limits import MAX_FILE_BYTES, MAX_LINES, Unreadable
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp950", "cp1252"]
 _OTHER_DOCUMENTS = {b"%PDF-": "PDF", b"{\\rtf": "RTF", b"\xd0\xcf\x11\xe0": ".doc/.xls"}
 _CONTROL = re.compile("[\0-\x08\x0e-\x19]")
-_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u202a-\u202e\x1a]")
+_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u202a-\u202e\x1a]|\x1b\\[[\\d;]{0,20}m")
 _ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u3000]")
 
 
@@ -27,7 +28,7 @@ def text_of(data: bytes) -> str:
     text = word.text_of(data) if data.startswith(b"PK\x03\x04") else _decode(data)
     if not (text := text.strip("\ufeff\0\x1a")).strip():
         raise Unreadable(phrase("The file is empty."))
-    return text
+    return unicodedata.normalize("NFC", text)  # Or "José" from a Mac would be a second speaker.
 
 
 def lines_of(text: str) -> list[str]:

@@ -35,10 +35,15 @@ def tidy(raw_lines: list[str]) -> list[str]:
     ):
         lines = [_unmarked(line) for line in lines]
     plain = [_BULLET.sub("", line, count=1) if _BULLET.match(line) else line for line in lines]
-    labelled = Counter(line != bare for line, bare in zip(lines, plain, strict=True) if _is_turn(bare))
-    if labelled[True] > 3 * labelled[False] and not any(TIME_ALONE.search(line[-12:]) for line in lines[:50]):
-        lines = plain  # The whole conversation is a list.
-    return ["" if _is_notice(line) else _FATHOM_MARK.sub("", line).strip() for line in lines]
+    if plain != lines and _is_listed(lines, plain):
+        lines = plain
+    return ["" if not line or _is_notice(line) else _FATHOM_MARK.sub("", line).strip() for line in lines]
+
+
+def _is_listed(lines: list[str], plain: list[str]) -> bool:
+    """Whether the whole conversation is a list, rather than some notes on it."""
+    listed = Counter(line != bare for line, bare in zip(lines, plain, strict=True) if _is_turn(bare))
+    return listed[True] > 3 * listed[False] and not any(TIME_ALONE.search(line[-12:]) for line in lines[:50])
 
 
 def _unmarked(line: str) -> str:
@@ -112,7 +117,12 @@ class Page:
 
     def _heads(self, index: int, heading: re.Pattern[str]) -> bool:
         line = self.lines[index]
-        if not line or index in self.openings or not heading.fullmatch(heading_of(line)):
+        if (
+            not line
+            or index in self.openings
+            or line[-1] in ".?。？"
+            or not heading.fullmatch(heading_of(line))
+        ):
             return False
         # Right under a speaker's name it is what they said.
         return not ((above := self.openings.get(index - 1)) and not above.text)
@@ -145,8 +155,7 @@ class Page:
         set_off = not self.body or not self.lines[index - 1] or line.startswith("#")
         if self._heads(index, words.NOTES_HEADING) or self._heads(index, words.TOPIC_HEADING):
             return set_off or index > last or self._end_of_list(index) > last
-        label = LABEL.match(line)
-        if not label or ((above := self.openings.get(index - 1)) and not above.text):
+        if ((above := self.openings.get(index - 1)) and not above.text) or not (label := LABEL.match(line)):
             return False
         closing = index > last and set_off
         if words.NOTES_HEADING.fullmatch(heading_of(label["name"])):

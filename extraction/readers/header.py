@@ -16,6 +16,8 @@ _MAX_LINES = 1_000
 _TEAMS_TITLE = re.compile(r"-\d{8}_\d{6}(?:UTC)?-[^-]{1,40}$")
 _TINGWU_DAY = re.compile(r"(?<!\d)([01]\d[0-3]\d)(?!\d).*_原文$")
 _RECORDED = re.compile(r"recorded (?:on|at) ", re.IGNORECASE)
+# The day of the export is not the day of the call.
+_EXPORTED = re.compile(r"(?:export|download|generat|print)ed\b|export date|导出|下载", re.IGNORECASE)
 _PERSON = re.compile(r"(?:[(（<][^()（）<>]{0,200}[)）>]|[^,;，；、])+")
 _PERSON_WITH_COMMAS = re.compile(r"[^;；]+")
 _AFTER_NAME = re.compile(r"[(（<]| [-–—] ")
@@ -46,7 +48,7 @@ def describe(draft: Draft, lines: list[str]) -> Draft:
 def _as_title(line: str) -> str | None:
     key = match["name"] if (match := LABEL.match(line)) else heading_of(line)
     keys = (words.DATE_KEY, words.PEOPLE_KEY, words.OTHER_KEY, words.TRANSCRIPT_HEADING, words.TOPIC_HEADING)
-    if any(pattern.fullmatch(key) for pattern in keys) or _RECORDED.match(line):
+    if any(pattern.fullmatch(key) for pattern in keys) or _RECORDED.match(line) or _EXPORTED.match(line):
         return None
     return None if starts_with_date(line) and not line.endswith("_原文") else line
 

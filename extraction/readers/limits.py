@@ -43,10 +43,6 @@ def admit(call: Call) -> Call:
     )
 
 
-def has_words(text: str) -> bool:
-    return _WORD.search(text) is not None
-
-
 def check_call_count(count: int) -> None:
     if count > MAX_CALLS:
         raise Unreadable(phrase("The file holds more than %(limit)s calls.", limit=f"{MAX_CALLS:,}"))
@@ -62,7 +58,7 @@ def _check_size(call: Call) -> None:
         raise Unreadable(phrase("The call has more than %(limit)s participants.", limit=MAX_PARTICIPANTS))
     if (deal := call.opportunity) and max(len(deal.stages), len(deal.closing_stages)) > MAX_STAGES:
         raise Unreadable(phrase("The opportunity has more than %(limit)s stages.", limit=MAX_STAGES))
-    if not any(has_words(turn.text) for turn in call.turns):
+    if not any(_WORD.search(turn.text) for turn in call.turns):
         raise Unreadable(phrase("The transcript is empty: nobody says anything in it."))
 
 

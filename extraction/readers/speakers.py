@@ -12,24 +12,7 @@ COLON = r" {0,3}(?:：|:(?!//)(?!(?<=\d:)\d\d))\s*"
 LABEL = re.compile(rf"{NAME}{COLON}(?P<text>.*)")
 
 _ASIDE = re.compile(r" ?[(（\[【][^()（）]*[)）\]】]| [-–|@] .*")
-_PARTICLES = {
-    "de",
-    "del",
-    "della",
-    "der",
-    "den",
-    "da",
-    "di",
-    "dos",
-    "du",
-    "la",
-    "le",
-    "van",
-    "von",
-    "bin",
-    "al",
-}
-_PARTICLES |= {"of", "from", "and"}
+_PARTICLE = re.compile("d[aeiu]|del|della|de[rn]|dos|l[ae]|v[ao]n|bin|al|of|from|and")
 _NOT_SPEAKERS = (
     words.DATE_KEY,
     words.TITLE_KEY,
@@ -68,7 +51,7 @@ def looks_like_name(label: str) -> bool:
     core = _core(label)
     if words.SPEAKER_NUMBER.fullmatch(core):
         return True
-    parts = [part for part in core.split() if part not in _PARTICLES]
+    parts = [part for part in core.split() if not _PARTICLE.fullmatch(part)]
     return (
         0 < len(parts) <= 5
         and core[0].isalpha()
@@ -79,7 +62,7 @@ def looks_like_name(label: str) -> bool:
 
 def numbered(speaker: object) -> str | None:
     """Speech-to-text services call people 0, 1 or A, B."""
-    if speaker is None or not (name := str(speaker).strip()):
+    if speaker is None or not (name := str(speaker).strip().removesuffix(".0")):
         return None
     return f"Speaker {name}" if re.fullmatch(r"\d{1,3}|[A-Z]", name) else name
 

@@ -213,9 +213,6 @@ def tingwu(document: Document) -> list[Draft]:
     job = _Tingwu.model_validate(document)
     cues = []
     for paragraph in filter(lambda each: each.words, job.paragraphs):
-        words = [word.text or "" for word in paragraph.words]
-        # Words bring their own spaces, or have none: Chinese needs none, English then needs them added.
-        spaced = any(word != word.strip() for word in words) or not "".join(words).isascii()
         first = paragraph.words[0].cue(per_second=1000, speaker=numbered(paragraph.speaker))
-        cues.append(first._replace(text="".join(words) if spaced else run_on(words)))
+        cues.append(first._replace(text=run_on(word.text or "" for word in paragraph.words)))
     return _draft(cues, id=job.id)

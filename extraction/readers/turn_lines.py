@@ -13,6 +13,7 @@ _BRACKETED = rf"[\[(（【]{_SPAN}[\])）】]"
 _TEXT = r"(?P<text>.*)"
 _GAP = r"\s{1,20}"
 
+_ANY_TIME = re.compile(r"[:：]\d")
 TIME_ALONE = re.compile(rf"[\[(（]?{_SPAN}[\])）]?")
 TIMED_TEXT = re.compile(rf"{_BRACKETED}\s*{_TEXT}")
 
@@ -68,11 +69,22 @@ class Opening(NamedTuple):
     noon: str | None
 
 
-def openings(lines: list[str], layout: Layout) -> dict[int, Opening]:
-    """The lines that open a turn in this layout, by their index."""
+def best_fit(lines: list[str]) -> tuple[Layout, dict[int, Opening]]:
+    """The layout in which the most lines open a turn, and those lines by their index."""
+    timed = [bool(_ANY_TIME.search(line, 0, 250)) for line in lines]
+    fits = []
+    for layout in LAYOUTS:
+        fits.append((layout, found := _openings(lines, timed, layout)))
+        if layout.unmistakable and len(found) > 0.4 * len(lines):
+            break
+    return max(fits, key=lambda fit: len(fit[1]))
+
+
+def _openings(lines: list[str], timed: list[bool], layout: Layout) -> dict[int, Opening]:
+    untimed = [pattern for pattern in layout.patterns if "time" not in pattern.groupindex]
     found = {}
     for index, line in enumerate(lines):
-        for pattern in layout.patterns:
+        for pattern in layout.patterns if timed[index] else untimed:
             if match := pattern.fullmatch(line):
                 parts = match.groupdict()
                 name = parts["name"].strip().removesuffix("共享音频").strip() or parts["name"]

@@ -62,7 +62,8 @@ SPOKEN = _any_of(
 # What tools write between and around the turns.
 NOTICE = _any_of(
     r"transcribed by (?:https?://)?\S{1,40}|this (?:editable )?transcript was (?:computer|auto\w*)[ -]generated.*"
-    r"|[^:：]{1,100} (?:started|stopped) transcription|[^:：]{1,100}已?(?:开始|停止)了?(?:听录|转录)"
+    r"|[^:：]{1,120}+(?:(?<= started transcription)|(?<= stopped transcription))"
+    r"|[^:：]{1,120}+(?:(?<=(?:开始|停止)[听转]录)|(?<=(?:开始|停止)了[听转]录))"
     r"|[\[(]?(?:end|start|beginning) of (?:the )?(?:transcript|call|recording|meeting)[\])]?\.?"
     r"|[\[(](?:call|recording|meeting) (?:ends|ended|begins|started)[\])]|view recording\b.*https?://.*"
     r"|(?:generated|powered|transcribed) (?:by|with) (?:ai|otter|fireflies|fathom|gong|gemini|notta|rev)\S*"

@@ -16,7 +16,7 @@ class Label(NamedTuple):
 PASSWORD = r"pass ?(?:word|phrase|code)|passwd|pwd|pw|密码|密碼|口令"
 ONE_TIME_CODE = (
     r"(?:verification|verify|security|one[- ]time|auth\w{0,11}|log-?in|sign-?in|access|sms|2fa|mfa"
-    r"|two[- ]factor|backup|recovery|reset|digit) code|t?otp|验证码|驗證碼|校验码|动态码|短信码|安全码"
+    r"|two[- ]factor|backup|recovery|reset|digit) code(?! (?:freeze|review|base))|t?otp|验证码|驗證碼|校验码|动态码|短信码|安全码"
 )
 LEAD_IN = (
     r"[ ,:=#\"'*`(…-]|it'?s|(?:it|that|this) (?:is|was|says|reads|should be|would be)|that's|that'd be|mine is"
@@ -32,7 +32,7 @@ _LABELS = (
         r"(?:order|invoice|tracking|ticket|case|reference|ref|serial|po|quote|contract|part|model|sku|imei|booking"
         r"|transaction|shipment|awb)(?: (?:number|no|id|code))?|(?:account|customer|meeting) id|confirmation number"
         r"|(?:zip|post|postal|pin|area|country|promo|promotion|discount|coupon|voucher|error|status|product|item"
-        r"|source|tax|billing|project|hs|naics|bar|qr|dress) code|code (?:freeze|review|base|name|coverage)"
+        r"|source|tax|billing|deal|campaign|project|hs|naics|bar|qr|dress) code|code (?:freeze|review|base|name|coverage)"
         r"|price|cost|budget|amount|total|balance|limit|fee|revenue|extension|ending|ends (?:in|with)|expir\w{1,5}"
         r"|订单号?|訂單號?|单号|编号|发票号?|合同号?|工单|流水号|序列号|型号|邮编|尾号|金额|价格|报价|预算|余额|额度|有效期",
     ),
@@ -41,7 +41,7 @@ _LABELS = (
         range(3, 5),
         r"cv[vc]2?|security code|(?:digits|numbers?|code) on the back|安全码|[后後]三位",
     ),
-    Label(Kind.CODE, range(4, 10), rf"{ONE_TIME_CODE}|code|pin(?! cod)|2fa|mfa"),
+    Label(Kind.CODE, range(4, 10), rf"{ONE_TIME_CODE}|code|pin(?! cod)|2fa|mfa|authenticator"),
     Label(Kind.PASSWORD, range(4, 99), PASSWORD),
     Label(
         Kind.ID,
@@ -75,13 +75,13 @@ _TURNS_BACK = 3
 _SUFFIX = r"(?: ?(?:number|no\.?|号码?|號碼?|码))?"
 _NEXT_TO = re.compile(rf"{_SUFFIX}(?:{LEAD_IN}|is|was|are|'s|为|為|\+)*")
 _STATED = re.compile(
-    rf"[^.!?。\n{BREAK}]{{0,60}}(?:\b(?:is|was|are|be|reads|says)|'s|[:是为為]|(?:set|changed?) (?:it )?to|改成了?)"
+    rf"[^.!?。\n{BREAK}]{{0,60}}(?:\b(?:is|was|are|be|reads|says|shows)|'s|[:是为為]|(?:set|changed?) (?:it )?to|改成了?)"
     rf"(?:{LEAD_IN}|\+)*|{_SUFFIX} to "
 )
 _ANSWER = re.compile(rf"(?:[.!?。\n{BREAK}]|\bit'?s|\bit is)(?:{LEAD_IN}|the number is|\+){{0,20}}$")
 _ANOTHER_QUESTION = re.compile(rf"[.!?。{BREAK}][^.!?。{BREAK}]*\b(?:what|which|when)\b")
 _QUANTITY = whole_words(r"how (?:many|much|long)|(?:what|which) year|多少[钱个人]|几[个位]|哪一?年")
-_NAMED_AFTER = re.compile(r",? ?(?:(?:is|was|that's) (?:the|my|your|our) (?:\w+ )??|就?是[我您你]?的?)")
+_NAMED_AFTER = re.compile(r",? ?(?:(?:is|was|that's) (?:the|my|your|our) (?P<whose>\w+ )?|就?是[我您你]?的?)")
 
 
 def label_of(text: str, start: int, end: int, length: int) -> Label | None:
@@ -97,8 +97,11 @@ def label_of(text: str, start: int, end: int, length: int) -> Label | None:
             return label
         if any(map(str.isdigit, gap)):  # The name was an earlier number's.
             break
-    after = _NAMED_AFTER.match(text, end)
-    return after and _fitting(text, after.end(), length)
+    if not (after := _NAMED_AFTER.match(text, end)):
+        return None
+    return _fitting(text, after.end() - len(after["whose"] or ""), length) or _fitting(
+        text, after.end(), length
+    )
 
 
 def is_next_to_label(text: str, start: int) -> bool:

@@ -25,6 +25,8 @@ _IBAN = re.compile(
 )
 _ROUND = re.compile(r"[1-9]\d{0,5}000|(?:19|20)\d\d")
 _PHONE_REGIONS = ("US", "CN", "GB")
+_TURN_END = re.compile(BREAK)
+_CLAUSE_END = re.compile(rf"[{BREAK},\n]|\. ")
 _LONGEST = 19
 
 
@@ -51,11 +53,12 @@ def numbers(text: str, *, phones: bool) -> Iterator[Span]:
 
 def _classified(run: Run, text: str, phones: bool) -> Iterator[tuple[Run, Kind]]:
     start, end, digits = run[0].start, run[-1].end, digits_of(run)
-    first_turn = digits_of(_by_turn(run, text)[0])
-    label = label_of(text, start, end, len(digits))
-    if not label and first_turn != digits:
-        label = label_of(text, start, end, len(first_turn))
     formed = list(_well_formed(run, text))
+    label = label_of(text, start, end, len(digits))
+    # Too long for its label, it may be a code and then something else: "482913, 5000 is the price".
+    head = _split(run, text, _CLAUSE_END)[0]
+    if not (label or formed) and head != run and (label := label_of(text, start, end, len(digits_of(head)))):
+        run = head
     if label is None:
         yield from formed
         if phones and not formed:
@@ -76,7 +79,9 @@ def _is_quantity(run: Run, kind: Kind, text: str) -> bool:
         return False
     if "," in text[run[0].start : run[0].end] and kind not in (Kind.CODE, Kind.PASSWORD):
         return True
-    return bool(_ROUND.fullmatch(run[0].digits)) and not is_next_to_label(text, run[0].start)
+    if _ROUND.fullmatch(digits := run[0].digits):
+        return digits.endswith("00000") or not is_next_to_label(text, run[0].start)
+    return False
 
 
 def _well_formed(run: Run, text: str) -> Iterator[tuple[Run, Kind]]:
@@ -133,17 +138,21 @@ def _is_iban(text: str) -> bool:
     return sum(map(str.isdigit, text)) >= 8 and iban.is_valid(text, check_country=False)
 
 
-def _phones(run: Run, text: str) -> Iterator[Run]:
-    turns = _by_turn(run, text)
-    for part in [run, *turns] if len(turns) > 1 else turns:
-        digits = digits_of(part)
-        counting = digits.startswith("123456") and part[0].spoken
-        if counting or not 8 <= len(digits) <= 15 or all(_is_amount_or_year(group.digits) for group in part):
-            continue
-        international = text.endswith(("+", "plus "), 0, part[0].start)
-        dialled = tuple(len(group.digits) for group in part) in ((3, 3, 4), (1, 3, 3, 4))
-        if international or dialled or (len(digits) >= 10 and _is_in_service(digits)):
-            yield part
+def _phones(run: Run, text: str) -> list[Run]:
+    if _is_phone(run, text):
+        return [run]
+    parts = _split(run, text, _CLAUSE_END)
+    return [part for part in parts if len(parts) > 1 and _is_phone(part, text)]
+
+
+def _is_phone(run: Run, text: str) -> bool:
+    digits, sizes = digits_of(run), tuple(len(group.digits) for group in run)
+    if not 8 <= len(digits) <= 15 or all(_is_amount_or_year(group.digits) for group in run):
+        return False
+    if text.endswith(("+", "plus "), 0, run[0].start) or sizes in ((3, 3, 4), (1, 3, 3, 4)):
+        return True
+    counting = len(run) > 5 and "456789" in digits
+    return len(digits) >= 10 and not counting and _is_in_service(digits)
 
 
 def _is_in_service(digits: str) -> bool:
@@ -153,17 +162,17 @@ def _is_in_service(digits: str) -> bool:
         return False
 
 
-def _by_turn(run: Run, text: str) -> list[Run]:
+def _split(run: Run, text: str, at: re.Pattern[str]) -> list[Run]:
     parts = [run[:1]]
     for before, group in pairwise(run):
-        if BREAK in text[before.end : group.start]:
+        if at.search(text, before.end, group.start):
             parts.append([])
         parts[-1].append(group)
     return parts
 
 
 def _spans(run: Run, kind: Kind, text: str) -> Iterator[Span]:
-    for part in _by_turn(run, text):
+    for part in _split(run, text, _TURN_END):
         start, end = part[0].start, part[-1].end
         if kind is Kind.ID and (letter := _CHECK_LETTER.match(text, end)):
             end = letter.end()

@@ -7,17 +7,17 @@ from extraction.redaction.labels import LEAD_IN, ONE_TIME_CODE, PASSWORD
 from extraction.redaction.spans import BREAK, Kind, Span, whole_words
 
 _KEY = (
-    r"(?:api|secret|access|private|licen[cs]e|auth|bearer|client|app|signing)[ _-]?(?:key|token|secret)|token|secret"
+    r"(?:api|secret|access|private|licen[cs]e|auth|bearer|client|app|signing)[ _-]?(?:key|token|secret)|token|secret|bearer"
     r"|密钥|秘钥|密鑰|令牌"
 )
 _NAME = whole_words(rf"(?P<CODE>{ONE_TIME_CODE})|(?P<PASSWORD>{PASSWORD})|(?P<KEY>{_KEY})")
-_HINT = re.compile("pass|pw|code|otp|key|token|secret|码|碼|令|钥|鑰")
+_HINT = re.compile("pass|pw|bearer|code|otp|key|token|secret|码|碼|令|钥|鑰")
 _IN_SENTENCE = rf"[^.!?。\n{BREAK}]"
 _IS = re.compile(
-    rf"(?:[\"'*]{{0,2}} ?(?P<sign>[:=])|'s|(?: (?:for|to|on|of|i|we|you|here|now)\b{_IN_SENTENCE}{{0,50}}?)??,?"
-    r" (?:is|was|will be|should be|(?:is |was |has been )?(?:set|reset|changed) to)(?: now| still| just)?\b"
+    rf"(?:[\"'*]{{0,2}} ?(?P<sign>[:=])|'s|(?: (?:for|to|on|of|i|we|you|here|now)\b{_IN_SENTENCE}{{0,50}}?)??,?(?: u[hm],?)?"
+    r" (?:is|was|will be|should be|(?:is |was |has been )?(?:set|reset|changed) to)(?: now| still| just| actually)?\b"
     r"|[\u3400-\u9fff]{0,8}?(?:[是为為]|[改设換换]成)了?)"
-    rf"(?:[ ,:…{BREAK}]|\.\.\.|u[hm]\b|[嗯呃])*"
+    rf"(?:[ ,:…{BREAK}]|like,? (?=\S{{0,40}}\d)|\.\.\.|u[hm]\b|[嗯呃])*"
 )
 _BESIDE = re.compile(r"(?: to| as)?[ ,-]*(?:it'?s )?")
 _REQUEST = re.compile(
@@ -55,7 +55,7 @@ _DESCRIPTION = re.compile(
     r"|(?:long|short)(?:er)?|easy|easier|hard(?:er)?|simple|complex|fine|great|bad|(?:un)?safe|same|different|new|old|blank"
     r"|empty|unique|random|secret|private|optional|necessary|important|temporary|case|reset|set|sent|kept|known|unknown"
     r"|shown|hidden|written|given|taken|stolen|forgotten|lost|broken|gone|due|used|dead|enough|ready|part|key|one|super|plain"
-    r"|standard|default|common|difficult|free|auto|self|single|today|tomorrow|yesterday|last|next|somewhere|obsolete|history"
+    r"|standard|default|common|difficult|free|auto|self|single|today|tomorrow|yesterday|last|next|somewhere|rubbish|terrible|awful|useless|overkill|obsolete|history"
 )
 _POLICY = re.compile(
     r"characters?|digits?|letters?|days|months|years|minimum|policy|manager|resets?|problem|issue|factor"

@@ -8,7 +8,7 @@ from extraction.redaction.spans import BREAK, Kind, Span, plain
 _LONG_TOKEN = re.compile(r"(?<![!-~])[!-~]{16,}")
 _KEY = re.compile(
     r"(?<![A-Za-z\d])(?:(?:sk|pk|rk|pat|key|xox[a-z]|xapp|gh[pousr]|github_pat|glpat|hf|npm|whsec|shpat)[-_]"
-    r"(?=[\w-]{0,80}[A-Z\d])[\w-]{14,}|A[KS]IA[A-Z\d]{16}|LTAI\w{12,}|AIza[\w-]{30,}"
+    r"(?=[\w-]{0,80}[A-Z\d]|live_|test_)[\w-]{14,}|A[KS]IA[A-Z\d]{16}|LTAI\w{12,}|AIza[\w-]{30,}"
     r"|(?:SG\.|ya29\.|eyJ)[\w-]{8,}[\w.-]{10,}[\w-])"
 )
 _IN_A_LINK = re.compile(
@@ -22,10 +22,12 @@ _PRIVATE_KEY = re.compile(
 
 _DOT = r"(?:\.| dot | ?点 ?)"
 _DOMAIN = re.compile(
-    rf"(?: ?@ ?| ?艾特 ?)[a-z\d-]{{1,63}}(?:{_DOT}[a-z\d-]{{1,63}}){{0,4}}{_DOT}[a-z]{{2,24}}"
-    rf"|(?P<spoken> at )(?:[a-z\d-]{{1,63}}{_DOT}){{1,4}}(?:com|org|net|edu|gov|io|ai|co|cn|uk|de|example)\b"
+    rf"(?:@|艾特) ?[a-z\d-]{{1,63}}(?:{_DOT}[a-z\d-]{{1,63}}){{0,4}}{_DOT}[a-z]{{2,24}}"
+    rf"|a(?<= a)(?P<spoken>t )(?:[a-z\d-]{{1,63}}{_DOT}){{1,4}}(?:com|org|net|edu|gov|io|ai|co|cn|uk|de|example)\b"
 )
-_MAILBOX = re.compile(r"[a-z\d][a-z\d._%+'-]{0,63}(?: ?(?:dot|underscore|dash|点) ?[a-z\d]{1,30}){0,3}$")
+_MAILBOX = re.compile(
+    r"[a-z\d][a-z\d._%+'-]{0,63}(?: ?(?:dot|underscore|dash|点) ?[a-z\d]{1,30}){0,3}(?= ?$)"
+)
 _NO_MAILBOX = re.compile(
     r"us|me|it|them|is|are|look\w*|work\w*|available|online|out|up|in|more|found|live|\w*site|page|\w+ed"
 )

@@ -56,6 +56,10 @@ def test_the_content_outranks_the_name():
     assert started(f"Date: 25/03/2026\n\n{TALK}", "2026-04-01.txt") == "2026-03-25T00:00-04:00"
 
 
+def test_the_day_of_the_export_is_not_the_calls():
+    assert started("# Exported: 2026-04-01\nspeaker,text\nAna,Hello.") is None
+
+
 def test_a_date_that_is_only_spoken_is_not_the_calls():
     assert started("Ana: We sign on 2026-06-30.\nTom: Yes.") is None
 

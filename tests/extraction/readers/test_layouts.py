@@ -118,6 +118,8 @@ CASES = {
         "Sam: Quote goes out Friday\nAna: Thanks, Sam.\nTom: Good.\nAna: Bye.",
         [("Sam", "Quote goes out Friday"), ("Ana", "Thanks, Sam."), ("Tom", "Good."), ("Ana", "Bye.")],
     ),
+    "accents from a Mac": ("José: Hello.\nAna: Hi.\nJose\u0301: Bye.", [("José", "Hello."), ("Ana", "Hi."), ("José", "Bye.")]),
+    "colours from a terminal": ("\x1b[32mAna: Hello.\x1b[0m\nTom: Hi.", [("Ana", "Hello."), ("Tom", "Hi.")]),
     "one turn": ("Ana: I'll send the quote Friday.", [("Ana", "I'll send the quote Friday.")]),
     "a speaker called Will": ("Will: I can do it.\nAn Li: Thanks.", [("Will", "I can do it."), ("An Li", "Thanks.")]),
     "someone says 'summary'": (
