@@ -15,6 +15,7 @@ from core.errors import Conflict, Invalid
 from core.models import Erasable, Job, User
 from core.values import phrase
 from crm_sync import directory
+from crm_sync.models.directory import AMOUNT_LIMIT
 from extraction import linking
 from extraction.call import Call
 from extraction.models import ExtractionOptions, Revision, Transcript
@@ -24,7 +25,6 @@ from extraction.speakers import speakers_of
 PROCESS_CALL = "process_call"
 
 YEARS = range(1970, 2200)
-TOO_MUCH = 10**14
 
 
 @dataclass(frozen=True)
@@ -57,9 +57,9 @@ def queue(transcript: Transcript) -> None:
 def _check_ranges(call: Call) -> None:
     if call.started_at and call.started_at.year not in YEARS:
         raise Invalid(phrase("No call took place in the year %(year)s.", year=call.started_at.year))
-    if call.opportunity and (call.opportunity.amount or Decimal()).copy_abs() >= TOO_MUCH:
+    if call.opportunity and (call.opportunity.amount or Decimal()).copy_abs() > AMOUNT_LIMIT - 1:
         raise Invalid(
-            phrase("The deal's amount is too large. It must be under %(limit)s.", limit=f"{TOO_MUCH:,}")
+            phrase("The deal's amount is too large. It must be under %(limit)s.", limit=f"{AMOUNT_LIMIT:,}")
         )
 
 
