@@ -33,9 +33,12 @@ LABELS: dict[str, StrOrPromise] = {
     "reply_to": _("Replies go to"),
     "subject": _("Subject"),
     "body": _("Message"),
+    "message": _("Message"),
+    "channel": _("Channel"),
+    "ticket_id": _("Ticket"),
     "description": _("Description"),
     "priority": _("Priority"),
-    "team": _("Team"),
+    "assigned_team": _("Team"),
     "customer_id": _("Customer"),
 }
 _POSITIONS = {name: position for position, name in enumerate(LABELS)}

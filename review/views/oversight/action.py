@@ -43,6 +43,7 @@ def show(request: SignedInRequest, pk: int) -> HttpResponse:
     may_undo = last and (user.is_manager or last.actor == user or story.stuck)
     context = {
         "story": story,
+        "source": action.kind.source_label(action),
         "task": task,
         "is_overdue": task and is_overdue(task),
         "may_undo": may_undo and story.can_be_undone and not action.current.is_erased,
