@@ -88,7 +88,7 @@ def _from_first(cues: list[Cue]) -> list[Cue]:
 def _is_aside(page: Page, index: int) -> bool:
     """A paragraph such as "[Tom joins]" or "Note: …" is kept, but as nobody's words."""
     line = page.lines[index]
-    if page.lines[index - 1]:
+    if index and page.lines[index - 1]:
         return False
     label = LABEL.match(line)
     return line[0] + line[-1] in ("[]", "()", "（）") or bool(
@@ -118,6 +118,8 @@ def _is_conversation(cues: list[Cue], page: Page) -> bool:
     prose = sum(len(line) for line in page.header if not LABEL.match(line))
     if takes_turns:
         return (spoken >= 0.3 or wordy) and len(page.body) < 20 * len(cues)
+    if page.begins_in_notes:  # Gemini's notes without their transcript: "Pricing: Ana offered a discount."
+        return False
     return (
         spoken >= 0.5 and len(page.body) <= 8 * len(cues) and prose < 200 + sum(len(cue.text) for cue in cues)
     )

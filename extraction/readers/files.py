@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 
 import charset_normalizer
 
@@ -25,7 +26,7 @@ def text_of(data: bytes) -> str:
             raise Unreadable(
                 phrase("%(kind)s files are not read. Save it as .docx, .txt or .csv.", kind=kind)
             )
-    text = word.text_of(data) if data.startswith(b"PK\x03\x04") else _decode(data)
+    text = word.text_of(data) if data.startswith(b"PK\x03\x04") else _checked(_decode(data))
     if not (text := text.strip("\ufeff\0\x1a")).strip():
         raise Unreadable(phrase("The file is empty."))
     return unicodedata.normalize("NFC", text)  # Or "José" from a Mac would be a second speaker.
@@ -38,11 +39,18 @@ def lines_of(text: str) -> list[str]:
     return lines
 
 
-def _decode(data: bytes) -> str:
+def _decode(data: bytes) -> str | None:
+    # Left to choose, the library takes UTF-8 with a few accented names for Chinese. NULs mean UTF-16.
+    if b"\0" not in data[:64]:
+        with suppress(UnicodeDecodeError):
+            return data.decode()
     match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-    text = str(match or "")
-    head = text[:4096].rstrip("\0")
-    if (data and match is None) or len(_CONTROL.findall(head)) > 2 + len(head) // 50:
+    return None if match is None else str(match)
+
+
+def _checked(text: str | None) -> str:
+    head = (text or "")[:4096].rstrip("\0")
+    if text is None or len(_CONTROL.findall(head)) > 2 + len(head) // 50:
         raise Unreadable(
             phrase("The file is binary, or text in an unknown encoding. Export the transcript as UTF-8 text.")
         )

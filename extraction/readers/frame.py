@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from extraction.readers import vocabulary as words
+from extraction.readers.draft import is_finished
 from extraction.readers.header import heading_of
 from extraction.readers.speakers import LABEL, could_be_name
 from extraction.readers.turn_lines import TIME_ALONE, Opening
@@ -69,9 +70,11 @@ class Page:
         self.openings = dict(openings)
         self.header: list[str] = []
         self.body: list[int] = []
+        self.begins_in_notes = False
         self._drop_above_heading()
         self._drop_header_fields()
         self._sort()
+        self._keep_unnamed_opening()
         self._drop_footer()
 
     def _drop_above_heading(self) -> None:
@@ -135,6 +138,7 @@ class Page:
             if not line or index < skip_until:
                 continue
             if index in self.openings or (index < last and self._is_time_mark(index)):
+                self.begins_in_notes |= in_notes and not self.body
                 in_notes = False
                 self.body.append(index)
             elif self._opens_notes(index, last):
@@ -144,6 +148,15 @@ class Page:
                 self.header += [] if in_notes else [line]
             elif not in_notes and not _MARKDOWN_HEADING.match(line):
                 self.body.append(index)
+
+    def _keep_unnamed_opening(self) -> None:
+        """A recording that starts late may begin with words that have no speaker, and no header."""
+        above = [index for index in range(self.body[0] if self.body else 0) if self.lines[index]]
+        lines = [self.lines[index] for index in above]
+        if all(
+            is_finished(line) and words.ADDRESSED.search(line) and not LABEL.match(line) for line in lines
+        ):
+            self.header, self.body = [], above + self.body
 
     def _is_time_mark(self, index: int) -> bool:
         return bool(TIME_ALONE.fullmatch(self.lines[index])) and any(

@@ -38,6 +38,7 @@ def describe(draft: Draft, lines: list[str]) -> Draft:
     lines = [line.strip("#* \t")[:2000] for line in lines[:_MAX_LINES]]
     fields = [(match["name"], match["text"].strip('"')) for line in lines if (match := LABEL.match(line))]
     first = next((line for line in lines if line), "")
+    first = next((line for line in lines if line.endswith(" - Transcript")), first)  # Below Gemini's notes.
     title = next((value for key, value in fields if words.TITLE_KEY.fullmatch(key)), None) or _as_title(first)
     draft.title = title and _TEAMS_TITLE.sub("", title).removesuffix("_原文").removesuffix(" - Transcript")
     draft.started_at = _moment(title or "", lines, fields)

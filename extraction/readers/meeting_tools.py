@@ -54,7 +54,7 @@ class _GongPage(Shape):
 
 
 def gong(document: Document) -> list[Draft]:
-    """Gong's transcripts have no names. They are joined to the calls' details where the file has those too."""
+    """Gong's transcripts have no names. They come from the calls' details, if the file has those too."""
     page = _GongPage.model_validate(document)
     details = {call.id: call for call in page.calls}
     shared = page.call or _GongCall.model_validate(document)

@@ -19,8 +19,8 @@ _COLUMNS = {
     " 说话人 发言人 讲话人 說話人 發言人 发言者 姓名 角色",
     "text": "text sentence transcript utterance speech dialogue content message words said transcription"
     " 发言内容 内容 內容 文本 文字 原文",
-    "start": "start starttime starts startsec startseconds starttimes startms starttimems timestamp time timecode"
-    " offset begin 开始时间 时间 時間 时间戳",
+    "start": "start starttime starts startsec startseconds starttimes startms starttimems timestamp"
+    " time timecode offset begin 开始时间 时间 時間 时间戳",
     "date": "date calldate meetingdate startedat 日期",
     "call": "callid meetingid conversationid transcriptid",
     "email": "email speakeremail emailaddress 邮箱",

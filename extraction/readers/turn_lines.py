@@ -58,7 +58,7 @@ LAYOUTS = (
     Layout(_patterns(rf"{NAME}(?: [-–|•·])?{_GAP}{_TIME}")),
     LABELLED,
     Layout(_patterns(rf"{_BRACKETED}{_GAP}{NAME}", rf"{_TIME}{_GAP}{NAME}")),
-    Layout(_patterns(rf"[\[【](?P<name>[^\[\]【】:：]{{1,40}})[\]】] ?(?P<text>.+)")),
+    Layout(_patterns(r"[\[【](?P<name>[^\[\]【】:：]{1,40})[\]】] ?(?P<text>.+)")),
 )
 
 

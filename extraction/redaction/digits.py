@@ -17,9 +17,10 @@ _REPEATS = {"double": 2, "triple": 3}
 _CHINESE = str.maketrans("零〇洞一幺二两兩三四五六七拐八九", "0001122234567789")
 
 _UNIT = (
-    r" ?(?:%|(?:hundred|thousand|million|billion|percent|dollars?|bucks|euros?|pounds|rupees|yuan|usd|eur|gbp|rmb"
-    r"|cny|k|[ap]m|(?:seat|user|unit|line|licen[cs]e|customer|employee|item|time|digit|character|minute|hour|day"
-    r"|week|month|year)s|people|per|a (?:month|year))\b|[十百千万萬亿元块塊年月个個位台件行次]|美元|人民币|分钟)"
+    r" ?(?:%|(?:hundred|thousand|million|billion|percent|dollars?|bucks|euros?|pounds|rupees|yuan|usd|eur"
+    r"|gbp|rmb|cny|k|[ap]m|(?:seat|user|unit|line|licen[cs]e|customer|employee|item|time|digit|character"
+    r"|minute|hour|day|week|month|year)s|people|per|a (?:month|year))\b"
+    r"|[十百千万萬亿元块塊年月个個位台件行次]|美元|人民币|分钟)"
 )
 _WORD = (
     rf"(?:(?:double|triple)[ -])?(?:(?:{_TENS.replace(' ', '|')})[ -](?:{'|'.join(_SMALL.split()[1:10])})"
@@ -41,7 +42,8 @@ _PAUSE = r"[ ,.…()\n-]|u[hm]|erm?|dash|hyphen|space|and then|then|[嗯呃啊�
 _WITHIN_A_TURN = re.compile(rf"(?:{_PAUSE}){{0,8}}")
 # The listener says "uh-huh" between the groups of a long number.
 _ACROSS_TURNS = re.compile(
-    rf"(?:{_PAUSE}|[{BREAK}。?!]|huh|m+-?hm+|ok(?:ay)?|ye(?:s|ah|p)|right|got it|go (?:on|ahead)|好的?|对|您说|继续)*"
+    rf"(?:{_PAUSE}|[{BREAK}。?!]|huh|m+-?hm+|ok(?:ay)?|ye(?:s|ah|p)|right|got it|go (?:on|ahead)|好的?|对"
+    r"|您说|继续)*"
 )
 
 

@@ -16,12 +16,13 @@ class Label(NamedTuple):
 PASSWORD = r"pass ?(?:word|phrase|code)|passwd|pwd|pw|密码|密碼|口令"
 ONE_TIME_CODE = (
     r"(?:verification|verify|security|one[- ]time|auth\w{0,11}|log-?in|sign-?in|access|sms|2fa|mfa"
-    r"|two[- ]factor|backup|recovery|reset|digit) code(?! (?:freeze|review|base))|t?otp|验证码|驗證碼|校验码|动态码|短信码|安全码"
+    r"|two[- ]factor|backup|recovery|reset|digit) code|t?otp|验证码|驗證碼|校验码|动态码|短信码|安全码"
 )
 LEAD_IN = (
-    r"[ ,:=#\"'*`(…-]|it'?s|(?:it|that|this) (?:is|was|says|reads|should be|would be)|that's|that'd be|mine is"
-    r"|yes|yeah|yep|sure|ok(?:ay)?|so|well|oh|u[hm]|erm?|right|alright|of course|i (?:think|got|have|see)|got it"
-    r"|here(?: it is| you go)?|let me (?:see|check)|try|好的?|[嗯呃哦啊对是]|就是|应该是|收到了?|我看一?[下看]|稍等|有了"
+    r"[ ,:=#\"'*`(…-]|it'?s|(?:it|that|this) (?:is|was|says|reads|should be|would be)|that's|that'd be"
+    r"|mine is|yes|yeah|yep|sure|ok(?:ay)?|so|well|oh|u[hm]|erm?|right|alright|of course"
+    r"|i (?:think|got|have|see)|got it|here(?: it is| you go)?|let me (?:see|check)|try|好的?|[嗯呃哦啊对是]"
+    r"|就是|应该是|收到了?|我看一?[下看]|稍等|有了"
 )
 
 # Where two begin at one place, the first wins.
@@ -29,12 +30,13 @@ _LABELS = (
     Label(
         None,
         range(99),
-        r"(?:order|invoice|tracking|ticket|case|reference|ref|serial|po|quote|contract|part|model|sku|imei|booking"
-        r"|transaction|shipment|awb)(?: (?:number|no|id|code))?|(?:account|customer|meeting) id|confirmation number"
-        r"|(?:zip|post|postal|pin|area|country|promo|promotion|discount|coupon|voucher|error|status|product|item"
-        r"|source|tax|billing|deal|campaign|project|hs|naics|bar|qr|dress) code|code (?:freeze|review|base|name|coverage)"
-        r"|price|cost|budget|amount|total|balance|limit|fee|revenue|extension|ending|ends (?:in|with)|expir\w{1,5}"
-        r"|订单号?|訂單號?|单号|编号|发票号?|合同号?|工单|流水号|序列号|型号|邮编|尾号|金额|价格|报价|预算|余额|额度|有效期",
+        r"(?:order|invoice|tracking|ticket|case|reference|ref|serial|po|quote|contract|part|model|sku|imei"
+        r"|booking|transaction|shipment|awb)(?: (?:number|no|id|code))?|(?:account|customer|meeting) id"
+        r"|confirmation number|(?:zip|post|postal|pin|area|country|promo|promotion|discount|coupon|voucher"
+        r"|error|status|product|item|source|tax|billing|deal|campaign|project|hs|naics|bar|qr|dress) code"
+        r"|(?:security )?code (?:freeze|review|base|name|coverage)|price|cost|budget|amount|total|balance"
+        r"|limit|fee|revenue|extension|ending|ends (?:in|with)|expir\w{1,5}|订单号?|訂單號?|单号|编号"
+        r"|发票号?|合同号?|工单|流水号|序列号|型号|邮编|尾号|金额|价格|报价|预算|余额|额度|有效期",
     ),
     Label(
         Kind.CODE,
@@ -53,8 +55,8 @@ _LABELS = (
     Label(
         Kind.BANK,
         range(6, 99),
-        r"(?:bank|checking|savings) account|(?:account|acct\.?|a/c) ?(?:number|no|#)|routing|aba|sort code|bsb|iban"
-        r"|(?:银行|銀行|对公|收款|公司)[账帐賬帳][号户號戶]",
+        r"(?:bank|checking|savings) account|(?:account|acct\.?|a/c) ?(?:number|no|#)|routing|aba|sort code"
+        r"|bsb|iban|(?:银行|銀行|对公|收款|公司)[账帐賬帳][号户號戶]",
     ),
     Label(Kind.BANK, range(8, 99), r"account|acct|a/c|[账帐賬帳][号户號戶]"),
     Label(Kind.CARD, range(12, 99), r"card|visa|mastercard|amex|(?:信用|银行|銀行|储蓄|借记)卡"),
@@ -62,9 +64,9 @@ _LABELS = (
     Label(
         Kind.PHONE,
         range(7, 31),
-        r"(?:my|your|his|her|direct|contact|best|phone|mobile|cell|fax) (?:number|line)|(?:call|reach|text) (?:me|us)"
-        r"(?: at| on)?|(?<!my )(?<!your )phone|(?:my|your) phone(?= is)|mobile|cell|tel|whatsapp"
-        r"|电话|電話|手机号|手機號|手机(?=是)|座机|联系方式",
+        r"(?:my|your|his|her|direct|contact|best|phone|mobile|cell|fax) (?:number|line)"
+        r"|(?:call|reach|text) (?:me|us)(?: at| on)?|(?<!my )(?<!your )phone|(?:my|your) phone(?= is)|mobile"
+        r"|cell|tel|whatsapp|电话|電話|手机号|手機號|手机(?=是)|座机|联系方式",
     ),
 )
 _PATTERNS = [(whole_words(label.words), label) for label in _LABELS]
@@ -75,8 +77,8 @@ _TURNS_BACK = 3
 _SUFFIX = r"(?: ?(?:number|no\.?|号码?|號碼?|码))?"
 _NEXT_TO = re.compile(rf"{_SUFFIX}(?:{LEAD_IN}|is|was|are|'s|为|為|\+)*")
 _STATED = re.compile(
-    rf"[^.!?。\n{BREAK}]{{0,60}}(?:\b(?:is|was|are|be|reads|says|shows)|'s|[:是为為]|(?:set|changed?) (?:it )?to|改成了?)"
-    rf"(?:{LEAD_IN}|\+)*|{_SUFFIX} to "
+    rf"[^.!?。\n{BREAK}]{{0,60}}(?:\b(?:is|was|are|be|reads|says|shows)|'s|[:是为為]"
+    rf"|(?:set|changed?) (?:it )?to|改成了?)(?:{LEAD_IN}|\+)*|{_SUFFIX} to "
 )
 _ANSWER = re.compile(rf"(?:[.!?。\n{BREAK}]|\bit'?s|\bit is)(?:{LEAD_IN}|the number is|\+){{0,20}}$")
 _ANOTHER_QUESTION = re.compile(rf"[.!?。{BREAK}][^.!?。{BREAK}]*\b(?:what|which|when)\b")
@@ -99,9 +101,8 @@ def label_of(text: str, start: int, end: int, length: int) -> Label | None:
             break
     if not (after := _NAMED_AFTER.match(text, end)):
         return None
-    return _fitting(text, after.end() - len(after["whose"] or ""), length) or _fitting(
-        text, after.end(), length
-    )
+    labels = (_fitting(text, at, length) for at in (after.end() - len(after["whose"] or ""), after.end()))
+    return next((label for label in labels if label and label.kind), None)
 
 
 def is_next_to_label(text: str, start: int) -> bool:

@@ -7,22 +7,23 @@ from extraction.redaction.labels import LEAD_IN, ONE_TIME_CODE, PASSWORD
 from extraction.redaction.spans import BREAK, Kind, Span, whole_words
 
 _KEY = (
-    r"(?:api|secret|access|private|licen[cs]e|auth|bearer|client|app|signing)[ _-]?(?:key|token|secret)|token|secret|bearer"
-    r"|密钥|秘钥|密鑰|令牌"
+    r"(?:api|secret|access|private|licen[cs]e|auth|bearer|client|app|signing)[ _-]?(?:key|token|secret)"
+    r"|token|secret|bearer|密钥|秘钥|密鑰|令牌"
 )
 _NAME = whole_words(rf"(?P<CODE>{ONE_TIME_CODE})|(?P<PASSWORD>{PASSWORD})|(?P<KEY>{_KEY})")
 _HINT = re.compile("pass|pw|bearer|code|otp|key|token|secret|码|碼|令|钥|鑰")
 _IN_SENTENCE = rf"[^.!?。\n{BREAK}]"
 _IS = re.compile(
-    rf"(?:[\"'*]{{0,2}} ?(?P<sign>[:=])|'s|(?: (?:for|to|on|of|i|we|you|here|now)\b{_IN_SENTENCE}{{0,50}}?)??,?(?: u[hm],?)?"
-    r" (?:is|was|will be|should be|(?:is |was |has been )?(?:set|reset|changed) to)(?: now| still| just| actually)?\b"
-    r"|[\u3400-\u9fff]{0,8}?(?:[是为為]|[改设換换]成)了?)"
+    rf"(?:[\"'*]{{0,2}} ?(?P<sign>[:=])|'s|(?: (?:for|to|on|of|i|we|you|here"
+    rf"|now)\b{_IN_SENTENCE}{{0,50}}?)??,?(?: u[hm],?)?"
+    r" (?:is|was|will be|should be|(?:is |was |has been )?(?:set|reset|changed) to)(?: now| still| just"
+    r"| actually)?\b|[\u3400-\u9fff]{0,8}?(?:[是为為]|[改设換换]成)了?)"
     rf"(?:[ ,:…{BREAK}]|like,? (?=\S{{0,40}}\d)|\.\.\.|u[hm]\b|[嗯呃])*"
 )
 _BESIDE = re.compile(r"(?: to| as)?[ ,-]*(?:it'?s )?")
 _REQUEST = re.compile(
-    r"\b(?:what(?:'s| is| was)|(?:tell|give|read) (?:me|us)|(?:i|we) (?:have|get)|you (?:share|confirm|enter))"
-    r"(?: \w+){0,2} (?:the|your|that) (?:[\w-]+ ){0,2}$|\band (?:the|your) $"
+    r"\b(?:what(?:'s| is| was)|(?:tell|give|read) (?:me|us)|(?:i|we) (?:have|get)"
+    r"|you (?:share|confirm|enter))(?: \w+){0,2} (?:the|your|that) (?:[\w-]+ ){0,2}$|\band (?:the|your) $"
 )
 _ASKS_FOR_IT = re.compile(r"[?.,]|$| (?:for|to|on|please|again)\b")
 _REST_OF_QUESTION = re.compile(
@@ -33,29 +34,33 @@ _QUOTED = re.compile(rf"([\"'`])(?P<value>[^\s\"'`][^\"'`\n{BREAK}]{{2,80}})\1")
 _TOKEN = re.compile(r"(?![=:])[!-+\--~]+(?:,[!-+\--~]+)*")
 _SECRET_LOOKING = re.compile(r"\d|[@#$%^&*_+=~|\\]|[a-z][A-Z]|!\w")
 _JARGON = re.compile(
-    r"(?:sha|aes|rsa|md|argon|pbkdf|oauth|fido|soc|iso|base|v)-?\d.*|[2m]fa|1password|lastpass|24/7|\d{1,3}[+%]?"
-    r"|\d+(?:st|nd|rd|th|-\d+|-[a-z-]+)|https?:.*|\*+|\[.*|\$[\d,.]+k?|\d\d?(?::\d\d)?[ap]m",
+    r"(?:sha|aes|rsa|md|argon|pbkdf|oauth|fido|soc|iso|base|v)-?\d.*|[2m]fa|1password|lastpass|24/7"
+    r"|\d{1,3}[+%]?|\d+(?:st|nd|rd|th|-\d+|-[a-z-]+)|https?:.*|\*+|\[.*|\$[\d,.]+k?|\d\d?(?::\d\d)?[ap]m",
     re.IGNORECASE,
 )
 _SPELLING = re.compile(
-    r"(?:(?:[a-z]|\d+|capital|upper ?case|lower ?case|zero|one|two|three|four|five|six|seven|eight|nine|dash|underscore"
-    r"|exclamation(?: mark| point)?|(?:at|dollar|pound) sign|hash|star|dot|as in [a-z]+)(?![a-z\d'])[ ,-]{0,2}){4,}"
+    r"(?:(?:[a-z]|\d+|capital|upper ?case|lower ?case|zero|one|two|three|four|five|six|seven|eight|nine|dash"
+    r"|underscore|exclamation(?: mark| point)?|(?:at|dollar|pound) sign|hash|star|dot"
+    r"|as in [a-z]+)(?![a-z\d'])[ ,-]{0,2}){4,}"
 )
 # A password in plain words ends at one of these, and does not begin with one.
 _GRAMMAR = re.compile(
-    r"a|an|the|and|or|but|so|if|as|at|by|for|from|in|into|of|off|on|to|up|out|over|under|with|without|about|after|before"
-    r"|because|since|until|when|where|what|which|who|why|how|that|this|these|those|there|here|then|than|like|not|no|never"
-    r"|nothing|none|some\w*|any\w*|every\w*|what\w+|all|both|each|i|you|he|she|it|we|they|me|my|your|his|her|its|our|their"
-    r"|is|was|are|be|been|do|does|did|can|could|will|would|should|may|might|must|have|has|\w+n't|\w+'(?:s|ll|m|re|ve|d)"
-    r"|too|very|quite|rather|pretty|more|most|less|much|way|just|only|also|still|now|again|always|often|already|almost"
-    r"|kind|sort|please|thanks?|sorry|let|hold|hang|wait|give|check|ask|go|yes|yeah|ok|okay|sure|right|well|hmm+|good"
+    r"a|an|the|and|or|but|so|if|as|at|by|for|from|in|into|of|off|on|to|up|out|over|under|with|without|about"
+    r"|after|before|because|since|until|when|where|what|which|who|why|how|that|this|these|those|there|here"
+    r"|then|than|like|not|no|never|nothing|none|some\w*|any\w*|every\w*|what\w+|all|both|each|i|you|he|she"
+    r"|it|we|they|me|my|your|his|her|its|our|their|is|was|are|be|been|do|does|did|can|could|will|would"
+    r"|should|may|might|must|have|has|\w+n't|\w+'(?:s|ll|m|re|ve|d)|too|very|quite|rather|pretty|more|most"
+    r"|less|much|way|just|only|also|still|now|again|always|often|already|almost|kind|sort|please|thanks?"
+    r"|sorry|let|hold|hang|wait|give|check|ask|go|yes|yeah|ok|okay|sure|right|well|hmm+|good"
 )
 _DESCRIPTION = re.compile(
-    r"\w{3,}(?:ed|ing|ly|[ai]ble|ive|less|ous|ory|ical|ial|ient)|(?:in)?(?:correct|valid|secure)|wrong|weak|strong(?:er)?"
-    r"|(?:long|short)(?:er)?|easy|easier|hard(?:er)?|simple|complex|fine|great|bad|(?:un)?safe|same|different|new|old|blank"
-    r"|empty|unique|random|secret|private|optional|necessary|important|temporary|case|reset|set|sent|kept|known|unknown"
-    r"|shown|hidden|written|given|taken|stolen|forgotten|lost|broken|gone|due|used|dead|enough|ready|part|key|one|super|plain"
-    r"|standard|default|common|difficult|free|auto|self|single|today|tomorrow|yesterday|last|next|somewhere|rubbish|terrible|awful|useless|overkill|obsolete|history"
+    r"\w{3,}(?:ed|ing|ly|[ai]ble|ive|less|ous|ory|ical|ial|ient)|(?:in)?(?:correct|valid|secure)|wrong|weak"
+    r"|strong(?:er)?|(?:long|short)(?:er)?|easy|easier|hard(?:er)?|simple|complex|fine|great|bad|(?:un)?safe"
+    r"|same|different|new|old|blank|empty|unique|random|secret|private|optional|necessary|important"
+    r"|temporary|case|reset|set|sent|kept|known|unknown|shown|hidden|written|given|taken|stolen|forgotten"
+    r"|lost|broken|gone|due|used|dead|enough|ready|part|key|one|super|plain|standard|default|common"
+    r"|difficult|free|auto|self|single|today|tomorrow|yesterday|last|next|somewhere|rubbish|terrible|awful"
+    r"|useless|overkill|obsolete|history"
 )
 _POLICY = re.compile(
     r"characters?|digits?|letters?|days|months|years|minimum|policy|manager|resets?|problem|issue|factor"

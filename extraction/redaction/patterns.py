@@ -12,7 +12,8 @@ _KEY = re.compile(
     r"|(?:SG\.|ya29\.|eyJ)[\w-]{8,}[\w.-]{10,}[\w-])"
 )
 _IN_A_LINK = re.compile(
-    r"://[^/:@]{1,100}:(?P<password>[^/]{1,200})@|[?&](?:\w{0,20}(?:token|key|secret)|sig\w{0,6})=(?P<key>[^&#[]*[\w=])",
+    r"://[^/:@]{1,100}:(?P<password>[^/]{1,200})@|[?&](?:\w{0,20}(?:token|key|secret)"
+    r"|sig\w{0,6})=(?P<key>[^&#[]*[\w=])",
     re.IGNORECASE,
 )
 _BASE64 = re.compile(r"[\w+/-]{32,}={0,2}")
@@ -23,7 +24,8 @@ _PRIVATE_KEY = re.compile(
 _DOT = r"(?:\.| dot | ?点 ?)"
 _DOMAIN = re.compile(
     rf"(?:@|艾特) ?[a-z\d-]{{1,63}}(?:{_DOT}[a-z\d-]{{1,63}}){{0,4}}{_DOT}[a-z]{{2,24}}"
-    rf"|a(?<= a)(?P<spoken>t )(?:[a-z\d-]{{1,63}}{_DOT}){{1,4}}(?:com|org|net|edu|gov|io|ai|co|cn|uk|de|example)\b"
+    rf"|a(?<= a)(?P<spoken>t )(?:[a-z\d-]{{1,63}}{_DOT}){{1,4}}(?:com|org|net|edu|gov|io|ai|co|cn|uk|de"
+    r"|example)\b"
 )
 _MAILBOX = re.compile(
     r"[a-z\d][a-z\d._%+'-]{0,63}(?: ?(?:dot|underscore|dash|点) ?[a-z\d]{1,30}){0,3}(?= ?$)"

@@ -52,7 +52,7 @@ def test_a_word_file_reads_as_its_text(name, between):
 
 @pytest.mark.parametrize("delimiter", ";\t")
 def test_a_sheet_may_have_a_title_and_another_delimiter(delimiter):
-    content = f"Acme call{delimiter}\n{delimiter}\nText{delimiter}Speaker\nHello, Tom.{delimiter}Ana\nHi.{delimiter}Tom\n"
+    content = "Acme call;\n;\nText;Speaker\nHello, Tom.;Ana\nHi.;Tom\n".replace(";", delimiter)
     assert said(content) == [("Ana", "Hello, Tom."), ("Tom", "Hi.")]
 
 
@@ -72,7 +72,10 @@ CASES = {
         captions("Ana: I'll send", "Ana: the quote Friday.", "Tom: Good."),
         [("Ana", "I'll send the quote Friday."), ("Tom", "Good.")],
     ),
-    "a Chinese sentence over two cues": (captions("王伟：我周五", "王伟：发报价。"), [("王伟", "我周五发报价。")]),
+    "a Chinese sentence over two cues": (
+        captions("王伟：我周五", "王伟：发报价。"),
+        [("王伟", "我周五发报价。")],
+    ),
     "a cue with no name is nobody's": (
         captions("Ana: Can you sign?", "I'll sign today.", "Ana: Good."),
         [("Ana", "Can you sign?"), (None, "I'll sign today."), ("Ana", "Good.")],
@@ -81,12 +84,28 @@ CASES = {
         captions("<v Ana>Under <50k but >20k for R&amp;D.</v>"),
         [("Ana", "Under <50k but >20k for R&D.")],
     ),
-    "two voices in a cue": (captions("<v Ana>Friday?</v> <v Tom>No.</v>"), [("Ana", "Friday?"), ("Tom", "No.")]),
-    "a blank line inside a cue": (captions("Ana: One.\n\nAnd two.", "Tom: Yes."), [("Ana", "One. And two."), ("Tom", "Yes.")]),
-    "a spoken number is no cue id": (captions("Ana: How many?", "Tom: We need\n3", "Ana: Fine."), [("Ana", "How many?"), ("Tom", "We need 3"), ("Ana", "Fine.")]),
-    "a comment": (captions("Ana: Hello.\n\nNOTE Ana will sign", "Tom: Hi."), [("Ana", "Hello."), ("Tom", "Hi.")]),
+    "two voices in a cue": (
+        captions("<v Ana>Friday?</v> <v Tom>No.</v>"),
+        [("Ana", "Friday?"), ("Tom", "No.")],
+    ),
+    "a blank line inside a cue": (
+        captions("Ana: One.\n\nAnd two.", "Tom: Yes."),
+        [("Ana", "One. And two."), ("Tom", "Yes.")],
+    ),
+    "a spoken number is no cue id": (
+        captions("Ana: How many?", "Tom: We need\n3", "Ana: Fine."),
+        [("Ana", "How many?"), ("Tom", "We need 3"), ("Ana", "Fine.")],
+    ),
+    "a comment": (
+        captions("Ana: Hello.\n\nNOTE Ana will sign", "Tom: Hi."),
+        [("Ana", "Hello."), ("Tom", "Hi.")],
+    ),
     "interleaved parts": (
-        teams(("150-0", "<v Ana>I'll send the</v>"), ("119-0", "<v Tom>Right.</v>"), ("150-1", "<v Ana>quote.</v>")),
+        teams(
+            ("150-0", "<v Ana>I'll send the</v>"),
+            ("119-0", "<v Tom>Right.</v>"),
+            ("150-1", "<v Ana>quote.</v>"),
+        ),
         [("Ana", "I'll send the quote."), ("Tom", "Right.")],
     ),
     "Graph's form without speakers": (
@@ -97,10 +116,17 @@ CASES = {
         "Ana: I'll send the\nTom: Mhm.\nAna: quote Friday.\nTranscription ended after 00:01:00",
         [("Ana", "I'll send the quote Friday."), ("Tom", "Mhm.")],
     ),
-    "Otter without names": ("0:05  \nHello there.\n\n1:02:09  \nI'll send it.\n", [(None, "Hello there."), (None, "I'll send it.")]),
+    "Otter without names": (
+        "0:05  \nHello there.\n\n1:02:09  \nI'll send it.\n",
+        [(None, "Hello there."), (None, "I'll send it.")],
+    ),
     "colons in speech": (
         "Ana: Two things.\nThe plan is this: we meet at 10:30.\nPrice: 5000.\nTom: Fine.\nAna: Good.",
-        [("Ana", "Two things. The plan is this: we meet at 10:30. Price: 5000."), ("Tom", "Fine."), ("Ana", "Good.")],
+        [
+            ("Ana", "Two things. The plan is this: we meet at 10:30. Price: 5000."),
+            ("Tom", "Fine."),
+            ("Ana", "Good."),
+        ],
     ),
     "a secret keeps its label": (
         "Ana: Here you go.\nPIN: 4821\n验证码：482913\nTom: Thanks.\nAna: Bye.",
@@ -118,10 +144,25 @@ CASES = {
         "Sam: Quote goes out Friday\nAna: Thanks, Sam.\nTom: Good.\nAna: Bye.",
         [("Sam", "Quote goes out Friday"), ("Ana", "Thanks, Sam."), ("Tom", "Good."), ("Ana", "Bye.")],
     ),
-    "accents from a Mac": ("José: Hello.\nAna: Hi.\nJose\u0301: Bye.", [("José", "Hello."), ("Ana", "Hi."), ("José", "Bye.")]),
+    "accents from a Mac": (
+        "José: Hello.\nAna: Hi.\nJose\u0301: Bye.",
+        [("José", "Hello."), ("Ana", "Hi."), ("José", "Bye.")],
+    ),
     "colours from a terminal": ("\x1b[32mAna: Hello.\x1b[0m\nTom: Hi.", [("Ana", "Hello."), ("Tom", "Hi.")]),
+    "words before the first name": (
+        "and I'll send the deck.\nTom: Thanks.\nAna: Bye.",
+        [(None, "and I'll send the deck."), ("Tom", "Thanks."), ("Ana", "Bye.")],
+    ),
+    "someone joins": (
+        "Ana   0:04\nHello.\n\nTom joined the meeting\n\nTom   0:09\nHi.",
+        [("Ana", "Hello."), ("Tom", "Hi.")],
+    ),
+    "UTF-8 that is valid GBK too": ("Ana: Ask Gaë Vôfî-Nuçlôlî.", [("Ana", "Ask Gaë Vôfî-Nuçlôlî.")]),
     "one turn": ("Ana: I'll send the quote Friday.", [("Ana", "I'll send the quote Friday.")]),
-    "a speaker called Will": ("Will: I can do it.\nAn Li: Thanks.", [("Will", "I can do it."), ("An Li", "Thanks.")]),
+    "a speaker called Will": (
+        "Will: I can do it.\nAn Li: Thanks.",
+        [("Will", "I can do it."), ("An Li", "Thanks.")],
+    ),
     "someone says 'summary'": (
         "Ana  0:05\nSummary\n\nTom  0:09\nAction items: I'll send the quote.\n",
         [("Ana", "Summary"), ("Tom", "Action items: I'll send the quote.")],
@@ -131,12 +172,19 @@ CASES = {
         [("王伟", "我周五发报价。"), ("李娜", "好的。")],
     ),
     "notes above the call": (
-        "Summary\nThey agreed a price.\n\nAction items\nAna: I will sign.\n\nTranscript\nAna: Hello.\nTom: Hi.",
+        "Summary\nThey agreed a price.\n\nAction items\nAna: I will sign.\n\nTranscript\nAna: Hello.\n"
+        "Tom: Hi.",
         [("Ana", "Hello."), ("Tom", "Hi.")],
     ),
-    "a cell of several lines": ('speaker,text\nAna,"One,\n""two""."\nTom,Yes, fine.\n', [("Ana", 'One, "two".'), ("Tom", "Yes, fine.")]),
-    "an unknown header field": ("Region: North America\n\nAna: Hello.\nTom: Hi.", [("Ana", "Hello."), ("Tom", "Hi.")]),
-}  # fmt: skip
+    "a cell of several lines": (
+        'speaker,text\nAna,"One,\n""two""."\nTom,Yes, fine.\n',
+        [("Ana", 'One, "two".'), ("Tom", "Yes, fine.")],
+    ),
+    "an unknown header field": (
+        "Region: North America\n\nAna: Hello.\nTom: Hi.",
+        [("Ana", "Hello."), ("Tom", "Hi.")],
+    ),
+}
 
 
 @pytest.mark.parametrize("case", CASES)

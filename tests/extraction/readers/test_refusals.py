@@ -29,6 +29,10 @@ REFUSED = {
     "a workbook": (lambda: archive("xl/workbook.xml", "<a/>"), "workbook"),
     "half a Word file": (lambda: word_file("Ana: Hello.")[:2000], "damaged"),
     "prose": (lambda: b"Our prices rise in May.\n\nWrite to us with any questions.", "No transcript"),
+    "notes alone": (
+        lambda: b"Summary\nThey met.\n\nDetails\nVolume Discount: Ana will give it.\nSecurity: Tom agreed.",
+        "No transcript",
+    ),
     "a web page": (lambda: b"<html>\n<style>\np {\ncolor: red;\n}\n</style>\n</html>", "No transcript"),
     "settings": (lambda: b"name: app\nport: 8000\ndebug: false\n", "No transcript"),
     "a price list": (lambda: b"item,price\nchair,40\n", "No transcript"),
