@@ -18,6 +18,7 @@ from extraction.checks.findings import (
     gap,
     hedged,
     instruction,
+    message,
     negated,
     no_commitment,
     owner,
@@ -25,8 +26,8 @@ from extraction.checks.findings import (
     reported,
     retracted,
     stage,
+    title,
     unaccounted,
-    wording,
 )
 from extraction.checks.remarks import remarks_on
 from extraction.checks.script import Script
@@ -85,7 +86,7 @@ def _task(script: Script, task: CreateTask, quoted: list[Clause]) -> Judgement:
     findings = [
         *_doubts(claim),
         *no_commitment.check(claim, []),
-        *wording.check_title(claim, task.title),
+        *title.check(claim, task.title),
         *unowned,
         *dated.findings,
     ]
@@ -95,7 +96,7 @@ def _task(script: Script, task: CreateTask, quoted: list[Clause]) -> Judgement:
 def _follow_up(script: Script, mail: SendFollowUp, quoted: list[Clause]) -> Judgement:
     claim = commitment_claim(script, quoted, script.read(mail.subject))
     person, unaddressed = recipient.check(claim, mail.recipient)
-    unsaid = wording.check_message(claim, f"{mail.subject}\n{mail.body}")
+    unsaid = message.check(claim, f"{mail.subject}\n{mail.body}")
     findings = [*_doubts(claim), *no_commitment.check(claim, []), *unsaid, *unaddressed]
     return Judgement(claim, findings, {"recipient": person.name, "address": person.email} if person else {})
 
@@ -104,8 +105,8 @@ def _amount(script: Script, deal: Opportunity, value: str, quoted: list[Clause])
     money = amount.find(script, quoted, value)
     claim = _statement(script, quoted, money.clause if money else None, "total price amount 总价 金额 价格")
     if money is None:
-        message = phrase("The quoted words do not give the amount “%(words)s”.", words=value)
-        return Judgement(claim, [claim.finding("value_unsupported", message), *_doubts(claim)])
+        unsaid = phrase("The quoted words do not give the amount “%(words)s”.", words=value)
+        return Judgement(claim, [claim.finding("value_unsupported", unsaid), *_doubts(claim)])
     figure, findings = amount.check(claim, money, deal, value)
     return Judgement(claim, [*findings, *_doubts(claim), *_past(claim)], {"value": figure})
 
@@ -147,7 +148,7 @@ def _next_step(script: Script, deal: Opportunity, value: str, quoted: list[Claus
         doubts: Iterable[Finding] = [finding for check in _ANY_CLAIM for finding in check(claim, remarks)]
     else:
         doubts = _doubts(claim)
-    unsaid = list(wording.check_title(claim, value))
+    unsaid = list(title.check(claim, value))
     return Judgement(claim, [*doubts, *unsaid], {"value": None if unsaid else value.strip()})
 
 

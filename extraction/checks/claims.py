@@ -12,7 +12,7 @@ from extraction.checks.commitments import Commitment, commitment_in, request_bef
 from extraction.checks.quotes import Place
 from extraction.checks.script import Script
 from extraction.checks.terms import Term
-from extraction.checks.topics import acts, heads, keys, things
+from extraction.checks.topics import acts, head, keys, things
 from extraction.verdicts import Finding, FindingCode
 
 _MAX_QUOTED_CLAUSES = 60
@@ -47,12 +47,18 @@ class Claim:
 
     @cached_property
     def heads(self) -> frozenset[str]:
-        return heads(self.wording) if self.wording else self.topic
+        return head(self.wording) if self.wording else self.topic
 
     @cached_property
     def answer(self) -> list[Clause]:
         answer = answer_to(self.script, self.clauses[-1])
         return [] if answer and self.is_bystanders(answer[0]) else answer
+
+    def is_finished(self, clause: Clause) -> bool:
+        """Whether a clause's sentence is brought to an end, as far as this call's punctuation shows."""
+        return bool(self.script.sentence(clause.sentence)[-1].mark) or not self.script.is_punctuated(
+            self.clauses[0].turn
+        )
 
     def is_bystanders(self, clause: Clause) -> bool:
         """Whether a clause is said by someone on neither side, who has had no part in this exchange."""
@@ -136,6 +142,8 @@ class Claim:
             return shared
         later = islice(self.script.after(self.clauses[-1]), 4)
         for clause in takewhile(lambda said: said.turn <= self.clauses[-1].turn + 2, later):
+            if clause.has("describes"):
+                break
             if clause.keys - self.topic and (
                 clause.joint != "none" or clause.lead_in or clause.has("subject")
             ):
@@ -232,7 +240,7 @@ def _is_fronted(script: Script, clause: Clause, commitment: Commitment, topic: f
     if other := commitment_in(script, clause):
         is_first_half = bool(clause.keys & topic) and not commitment.clause.keys - topic
         return other.head is commitment.head and is_first_half
-    if clause.has("subject", "auxiliary", "past", "done"):
+    if clause.has("subject", "auxiliary", "past", "done", "able"):
         return False
     return bool(clause.keys & topic) or (clause.has("date") and not clause.keys)
 
@@ -246,6 +254,12 @@ def _goes_on(script: Script, clause: Clause, commitment: Commitment, topic: froz
         )
     if clause.has("subject", "so", "but", "condition", "describes"):
         return False
+    if clause.opens_with("determiner", "adds") and not clause.has(
+        "auxiliary", "date"
+    ):  # "…, the long one, on Friday"
+        following = script.sentence(clause.sentence)[clause.place + 1 : clause.place + 2]
+        if any(len(said.terms) == 1 and said.has("date") for said in following):
+            return True
     return (clause.has("date") and not clause.keys) or bool((clause.keys - commitment.clause.keys) & topic)
 
 

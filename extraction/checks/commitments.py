@@ -14,7 +14,17 @@ Kind = Literal["promise", "offer", "request", "suggestion"]
 
 # Words of doubt do not hide a frame: their own checks name them, which tells the reviewer more.
 _INSIDE_A_FRAME: tuple[Tag, ...] = ("adverb", "date", "will", "able", "hedge", "negation", "unable", "sequel")
-_FRAMES: tuple[Tag, ...] = ("self", "will", "offer", "request", "suggestion", "delivery", "arrives", "name")
+_FRAMES: tuple[Tag, ...] = (
+    "self",
+    "will",
+    "offer",
+    "request",
+    "suggestion",
+    "delivery",
+    "arrives",
+    "wants",
+    "name",
+)
 _REACH = 12  # clauses searched for a request
 
 
@@ -61,6 +71,12 @@ def _framed(clause: Clause) -> Commitment | None:
             return Commitment(
                 "request" if term.means("request") else "promise", clause, clause, term, None, terms[at + 1 :]
             )
+        if (
+            term.means("wants")
+            and clause.has("date")
+            and first(terms[at + 1 : at + 2], "determiner", "pronoun")
+        ):
+            return Commitment("request", clause, clause, term, None, terms[at + 1 :])
         if term.means("arrives"):
             return Commitment(
                 "promise", clause, clause, term, None, [t for t in clause.body if t is not term]
@@ -73,7 +89,7 @@ def _framed(clause: Clause) -> Commitment | None:
 
 def _kind(clause: Clause, at: int) -> Kind | None:
     term, ahead = clause.terms[at], clause.terms[at + 1 : at + 9]
-    if at and clause.terms[at - 1].means("verb", "object_first") and term.means("to_you", "to_me"):
+    if at and _receives(clause.terms[at - 1], term, ahead):
         return None
     if term.means("offer"):
         return "offer"
@@ -94,6 +110,15 @@ def _kind(clause: Clause, at: int) -> Kind | None:
     if term.means("will") and clause.body and term is clause.body[0] and not clause.is_question:
         return "promise"  # "Will send it today."
     return None
+
+
+def _receives(previous: Term, term: Term, ahead: list[Term]) -> bool:
+    """As 我 does in 发我, and not in 申请我明天交, whose topic only looks like a verb."""
+    if not term.means("to_you", "to_me"):
+        return False
+    if previous.means("object_first", "sends"):
+        return True
+    return previous.means("verb") and not first(ahead[:1], "date", "adverb", "object_first")
 
 
 def _is_planned(clause: Clause, at: int) -> bool:
@@ -146,7 +171,7 @@ def _looks_like_a_verb(rest: list[Term]) -> bool:
 
 def _continued(script: Script, clause: Clause) -> Commitment | None:
     """A further act under the frame before it: "…and book the demo", "…and the contract on Friday"."""
-    if not clause.body or clause.body[0].means("subject") or clause.has("asks"):
+    if not clause.body or clause.body[0].means("subject", "describes") or clause.has("asks"):
         return None
     for earlier in reversed(script.sentence(clause.sentence)[max(clause.place - 4, 0) : clause.place]):
         if head := _framed(earlier):

@@ -52,7 +52,7 @@ _VAGUE = Deadline("vague")
 
 def resolve(time: Term, started_at: datetime | None) -> Deadline:
     atoms = list(_atoms(time.parts))
-    if len(atoms) > _MAX_ATOMS:
+    if len(atoms) > _MAX_ATOMS or time.parts[-1].means("source"):  # "within two days of" something
         return _VAGUE
     atoms = _without_time_of_day(atoms)
     try:
@@ -217,11 +217,23 @@ class _Calendar:
                 Nth() | "end" as day,
             ]:
                 return self._in_month(_SHIFTS[shift], day) if shift in _SHIFTS else None
+            case [Nth() | "last" as which, Weekday(day), *month] if month:
+                return self._weekday_of(which, day, month[1:] if month[0] == "in" else month)
             case [Nth(day)]:
                 if day == self.today.day:
                     return self._either(self.today, _months_on(self.today, 1))
                 return self._in_month(0 if day > self.today.day else 1, Nth(day))
         return None
+
+    def _weekday_of(self, which: Atom, day: int, month: list[Atom]) -> Deadline | None:
+        """As in "the first Monday in April" and "the last Friday of the month"."""
+        end = self._simple(["end", *month])
+        if not end or not end.day or "week" in month:
+            return None
+        days = [end.day.replace(day=n) for n in range(1, end.day.day + 1)]
+        named = [found for found in days if found.isoweekday() == day]
+        place = which.number if isinstance(which, Nth) else len(named)
+        return self._on(named[place - 1]) if place <= len(named) else None
 
     def _dated(self, atoms: list[Atom]) -> Deadline | None:
         year = None

@@ -7,7 +7,7 @@ from typing import Literal
 from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
 from extraction.checks.languages import lexicon
-from extraction.checks.spelling import is_han
+from extraction.checks.spelling import is_han, share_a_root
 from extraction.checks.terms import Term
 from extraction.checks.topics import is_topical, keys, things
 
@@ -19,13 +19,14 @@ _SHORT_WORD = 4  # letters
 
 
 def mention_in(claim: Claim, clause: Clause) -> Mention | None:
-    if clause.has("earlier") or _forbids_the_act(claim, clause):
+    if _forbids_the_act(claim, clause):
         return "plain"
     if clause.keys & claim.topic or things(clause.terms) & claim.things:
         found = {"plain"} if clause.is_han else {_naming(claim, *name) for name in _names(clause)}
         if found - {None}:
             return "plain" if "plain" in found else "loose"
-    return "loose" if clause.has("date") and _days(clause.terms) & _days(claim.times) else None
+    is_its_day = clause.has("date") and bool(_days(clause.terms) & _days(claim.times))
+    return "loose" if is_its_day or clause.has("earlier") else None
 
 
 def clauses_with_its_words(claim: Claim) -> list[Clause]:
@@ -56,7 +57,7 @@ def _naming(claim: Claim, before: Term | None, run: list[Term]) -> Mention | Non
     if not ours:
         return None
     is_qualified = any(
-        not term.means("verb", "generic") and not keys([term]) & claim.said for term in run[: ours[0]]
+        not term.means("verb", "generic") and not _is_ours(claim, term) for term in run[: ours[0]]
     )
     if is_qualified and len(ours) == 1:
         return None
@@ -66,11 +67,15 @@ def _naming(claim: Claim, before: Term | None, run: list[Term]) -> Mention | Non
     return "plain" if len(ours) > 1 or (is_head and is_definite and is_same_word) else "loose"
 
 
+def _is_ours(claim: Claim, term: Term) -> bool:
+    return any(key == said or share_a_root(key, said) for key in keys([term]) for said in claim.said)
+
+
 def _forbids_the_act(claim: Claim, clause: Clause) -> bool:
     """As "don't send anything" and 别发了 do."""
-    if not clause.has("negation", "withdrawal") or clause.keys or clause.has("past", "done"):
+    if not clause.has("negation", "withdrawal") or clause.keys or clause.has("past"):
         return False
-    return "send" in claim.acts and any(term.means("sends") for term in clause.terms)
+    return "send" in claim.acts and clause.has("sends") and (clause.is_han or not clause.has("done"))
 
 
 def _days(terms: list[Term]) -> set[tuple[str, ...]]:

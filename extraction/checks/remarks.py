@@ -102,7 +102,7 @@ def _left_hanging(claim: Claim, last: Clause, follows_on: bool, *, same_turn: bo
         yield from (clause for clause in said if clause.has("condition"))
     elif not any(commitment_in(claim.script, clause) for clause in said):
         opens_with_if = said[-1].body[0].means("condition") and len(said) == 1
-        asks_what_if = last.is_question and any(clause.has("condition") for clause in said)
+        asks_what_if = last.is_question and not same_turn and any(clause.has("condition") for clause in said)
         if opens_with_if or asks_what_if:
             yield from (clause for clause in said if clause.has("condition"))
         elif said[-1].terms[-1].means("speech"):
@@ -142,20 +142,34 @@ def _following(claim: Claim) -> Iterator[Remark]:
 
 def _queries(answer: list[Clause]) -> bool:
     """As "Okay. Is that definite?" does."""
-    return any(clause.is_question and not clause.keys for clause in answer if clause.turn == answer[0].turn)
+    return any(
+        clause.is_question and clause.has("firmness") for clause in answer if clause.turn == answer[0].turn
+    )
 
 
 def _changes_subject(claim: Claim, clause: Clause) -> bool:
     if clause.has("shift"):
         return True
-    if not clause.keys - claim.topic or clause.has("but"):
+    is_small_talk = clause.is_question and clause.is_han and any(not term.tags for term in clause.terms)
+    if not (clause.keys - claim.topic or is_small_talk) or clause.has("but"):
         return False
+    if _adds_another_thing(clause):
+        return True
     if clause.is_question:
         return not clause.opens_with("condition") and not (clause.has("date") and clause.has("pronoun"))
     found = commitment_in(claim.script, clause)
     if not found or clause.has(*_DOUBTS) or found.kind != "promise":
         return False
     return bool(found.acts & {"send", "prepare", "schedule", "provision"}) and not clause.has("sequel")
+
+
+def _adds_another_thing(clause: Clause) -> bool:
+    """As "And we might throw in some fencing" does, whose "might" is its own."""
+    is_added = first(clause.lead_in, "and") is not None or clause.has("also")
+    is_deed = (
+        clause.has("self", "offer") and clause.has("hedge", "offer") and not clause.has("needs", "condition")
+    )
+    return is_added and is_deed and not clause.has("pronoun", "caveat")
 
 
 def _mentions(claim: Claim) -> Iterator[Remark]:
@@ -187,6 +201,7 @@ def _is_overturned(claim: Claim, clause: Clause) -> bool:
         clause.has("withdrawal", "drops", "handover")
         or (is_ours and clause.has("unable", "caveat"))
         or any(said.has("withdrawal") and not said.keys for said in beside)
+        or (clause.has("earlier") and any(said.has(*_STRONG, "negation") for said in beside))
         or (
             has_new_day
             and (bool(clause.keys) or any(said.has(*_STRONG, "negation", "objection") for said in beside))

@@ -60,6 +60,12 @@ def stem(word: str) -> str:
     return word.replace("iz", "is")
 
 
+def share_a_root(one: str, other: str) -> bool:
+    """Whether two stems are forms of one word: "exec" and "executiv", "apply" and "applicat"."""
+    short, long = sorted((one, other), key=len)
+    return len(short) >= 4 and short.isalpha() and long.startswith(short.removesuffix("y"))
+
+
 class _Spellings(dict[int, str]):
     def __missing__(self, code: int) -> str:
         self[code] = _spell(chr(code))

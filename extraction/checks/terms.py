@@ -19,8 +19,8 @@ _TOKEN = re.compile(
 )
 _CONTENT: frozenset[Tag] = frozenset({
     "verb", "idle", "plain", "number", "period", "total", "other_money", "signing", "contract", "other_paper",
-    "moves", "closing", "honorific", "anonymous", "party", "letter", "software", "unheard", "rate", "generic",
-    "whole", "details", "embeds", "welcomes", "counter", "approval", "event", "sends", "drops", "presents", "delegates", "citation", "defers", "undertakes",
+    "moves", "closing", "honorific", "anonymous", "party", "letter", "software", "machine", "unheard", "rate", "generic",
+    "whole", "concession", "details", "embeds", "welcomes", "counter", "approval", "event", "sends", "drops", "presents", "delegates", "citation", "defers", "undertakes",
 })  # fmt: skip
 _BEFORE_A_CONDITION: tuple[Tag, ...] = ("comma", "opener", "but", "and", "so", "yes", "subject", "adverb")
 _DOUBTS: frozenset[Tag] = frozenset({"hedge", "caveat", "condition", "unable", "citation", "withdrawal"})

@@ -61,12 +61,19 @@ def _stretches(terms: list[Term]) -> list[tuple[int, int]]:
         start, end = _trimmed(terms, start, end)
         if start == end:
             continue
-        follows = bool(found) and found[-1][1] == start - 1 and terms[start - 1].words == (",",)
+        follows = bool(found) and found[-1][1] == start - 1 and terms[start - 1].words in {(",",), ("(",)}
         if _names_a_time(terms, start, end):
             found.append((found.pop()[0] if follows else start, end))
         elif follows and _is_year(terms[start]):
             found.append((found.pop()[0], end))
-    return found
+    return [(start, end + _closes_a_bracket(terms, start, end)) for start, end in found]
+
+
+def _closes_a_bracket(terms: list[Term], start: int, end: int) -> bool:
+    """As in 本周五（13号）, which the bracket must not cut from what follows."""
+    return (
+        end < len(terms) and terms[end].words == (")",) and any(t.words == ("(",) for t in terms[start:end])
+    )
 
 
 def _runs(terms: list[Term]) -> Iterator[tuple[int, int]]:
@@ -86,11 +93,23 @@ def _is_timely(terms: list[Term], at: int, term: Term) -> bool:
     if after in _COUNTED or _is_month(after) or _is_month(before) or before == "nth_month":
         return True
     if _is_year(term):
-        return at > 0 and (terms[at - 1].number is not None or terms[at - 1].words in {(",",), ("of",)})
+        return at > 0 and (terms[at - 1].number is not None or terms[at - 1].means("comma", "source"))
+    if _ends_a_choice(terms, at):
+        return True
     if after == "or":
         return at + 2 < len(terms) and terms[at + 2].number is not None and _around(terms, at + 3) in _COUNTED
     is_hour = before in {"at", "by", "before", "oclock"} and term.number < 60
     return (is_hour and not _is_noun(terms, at + 1)) or (after == "" and _is_month(_around(terms, at + 2)))
+
+
+def _ends_a_choice(terms: list[Term], at: int) -> bool:
+    """As the last number does in "March 20 to 25", "a day or two" and 下周三四."""
+    following, number = terms[at + 1 : at + 2], terms[at].number
+    if any(term.means("counter") or (term.names_something and term.words[0].isascii()) for term in following):
+        return False
+    if _around(terms, at - 1) == "or" and at > 1:
+        return _around(terms, at - 2) is not None or (at > 2 and _is_month(_around(terms, at - 3)))
+    return at > 0 and number is not None and f"weekday_{number - 1}" in meanings(terms[at - 1])
 
 
 def _trimmed(terms: list[Term], start: int, end: int) -> tuple[int, int]:
@@ -120,11 +139,11 @@ def _is_loose_end(terms: list[Term], at: int) -> bool:
 
 def _hangs_on_an_event(terms: list[Term], start: int, end: int) -> bool:
     """As in "within two days of signing" and "the Friday before the launch"."""
-    if _around(terms, end) not in _RELATIVE_TO and terms[end].words != ("of",):
+    if _around(terms, end) not in _RELATIVE_TO and not terms[end].means("source"):
         return False
-    if end + 1 < len(terms) and terms[end + 1].words in {("me",), ("us",)}:
+    if end + 1 < len(terms) and terms[end + 1].means("to_me"):
         return False
-    return _around(terms, end - 1) in UNITS or (end - start > 1 and terms[end - 2].words == ("the",))
+    return _around(terms, end - 1) in UNITS or (end - start > 1 and terms[end - 2].means("definite"))
 
 
 def _names_a_time(terms: list[Term], start: int, end: int) -> bool:
@@ -138,11 +157,16 @@ def _names_a_time(terms: list[Term], start: int, end: int) -> bool:
         return True
     counted = any(term.number is not None for term in run)
     if any(map(_is_month, said)):
-        return len(run) > 1 and (counted or not run[-1].means("hedge") or not _is_noun(terms, end))
+        is_named = (
+            start > 0 and terms[start - 1].means("infinitive") and not run[0].means("hedge")
+        )  # "it'll be April"
+        return (
+            is_named or len(run) > 1 and (counted or not run[-1].means("hedge") or not _is_noun(terms, end))
+        )
+    if said & {"nth_day", "nth_month"} and (counted or "end" in said):
+        return True
     if said & UNITS:
         return bool(said & (_PLACES_A_UNIT | _RELATIVE_TO))
-    if said & {"nth_day", "nth_month"}:
-        return counted or "end" in said
     if "oclock" in said or any(CLOCK.fullmatch(term.words[0]) for term in run):
         return bool(said & {"by", "at", "before", "until"}) and any(
             term.sense.calendar is None for term in run

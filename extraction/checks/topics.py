@@ -1,6 +1,7 @@
 """What words are about, as keys that can be compared: stems, and for Chinese, pairs of characters."""
 
 from collections.abc import Iterable
+from itertools import dropwhile, takewhile
 
 from extraction.checks.spelling import is_han, stem
 from extraction.checks.terms import Term
@@ -45,11 +46,8 @@ def is_topical(term: Term) -> bool:
     )
 
 
-def heads(terms: list[Term]) -> frozenset[str]:
-    """The last word of each name: "report" and "board" in "Send the usage report to the board"."""
-    named = [is_topical(term) and not term.means("generic") for term in terms]
-    return keys(
-        term
-        for term, is_name, goes_on in zip(terms, named, [*named[1:], False], strict=False)
-        if is_name and not goes_on
-    )
+def head(title: list[Term]) -> frozenset[str]:
+    """What a title's thing is called for short: "report", in "Send the usage report to the board"."""
+    after_the_verb = dropwhile(lambda term: not is_topical(term), title[1:])
+    name = [term for term in takewhile(is_topical, after_the_verb) if not term.means("generic")]
+    return keys(name[-1:] or title)

@@ -99,7 +99,9 @@ def _not_the_amount(claim: Claim, money: Money, deal: Opportunity, value: str) -
     ):
         return phrase("This is a rate or a part, not the deal's total: “%(words)s”", words=words)
     context = _context(claim, said)
-    is_total = any(clause.has("total") for clause in context) and not _has_another_subject(claim, money)
+    is_total = any(
+        clause.has("total") for clause in (*context, *claim.answer[:2])
+    ) and not _has_another_subject(claim, money)
     if not is_total or any(clause.has("other_money") for clause in (*context, *tail)):
         return phrase("The call does not show that “%(words)s” is this deal's total.", words=words)
     if others and not _is_a_change(said, money):

@@ -8,6 +8,7 @@ from extraction.checks.answers import agrees
 from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
 from extraction.checks.commitments import commitment_in
+from extraction.checks.terms import first
 from extraction.verdicts import Finding
 
 
@@ -32,8 +33,12 @@ def _is_about_signing(claim: Claim, said: Clause) -> bool:
     if said.has("other_paper") or (found and found.verb and found.verb.means("sends") and not said.is_han):
         return False
     if said.has("signing"):
-        others = [term for term in said.terms if not term.tags and not said.is_han]
-        return said.has("contract") or len(others) <= 1
+        others = [
+            term
+            for at, term in enumerate(said.terms)
+            if not term.tags and first(said.terms[max(at - 3, 0) : at], "determiner")
+        ]
+        return said.has("contract") or not others
     asked = [clause for clause in islice(claim.script.before(said), 4) if clause.body][:2]
     return not said.keys and any(clause.has("signing") and not clause.has("other_paper") for clause in asked)
 

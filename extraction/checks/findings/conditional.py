@@ -29,7 +29,7 @@ def _binds(claim: Claim, remark: Remark) -> bool:
     if remark.elsewhere or (not remark.names_it and _holds_its_outcome(claim, said)):
         return False
     if remark.where in {"nearby", "later"} and not remark.names_it:
-        return (remark.where == "later" or not remark.drifted) and _is_tacked_on(claim, said)
+        return (remark.where == "later" or not remark.drifted) and _is_tacked_on(claim, remark)
     if remark.where == "reply" and not said.has("but") and _is_the_listeners_plan(claim, said):
         return False
     if (
@@ -51,15 +51,23 @@ def _only_names_the_topic(claim: Claim, clause: Clause) -> bool:
     return clause.is_han and is_name and clause.terms[-1].means("details")
 
 
-def _is_tacked_on(claim: Claim, condition: Clause) -> bool:
+def _is_tacked_on(claim: Claim, remark: Remark) -> bool:
     """A sentence that is all condition: "Provided legal clears it."."""
+    condition = remark.clause
     sentence = claim.script.sentence(condition.sentence)
     before = sentence[max(condition.place - 3, 0) : condition.place]
     if any(clause.keys - claim.said for clause in before) or condition.is_question:
         return False
-    return (condition.is_han or condition.opens_with("condition")) and not _has_its_own_outcome(
-        claim, condition
+    if before and condition.has("proviso") and condition.joint == "none":
+        return True  # "It all depends on…"
+    is_marked = any(
+        clause.has("proviso", "approval") for clause in sentence[condition.place : condition.place + 2]
     )
+    is_plain = (remark.where == "later" or condition.speaker == claim.speaker) and claim.is_finished(
+        condition
+    )
+    opens = condition.is_han or condition.opens_with("condition")
+    return opens and (is_marked or is_plain) and not _has_its_own_outcome(claim, condition)
 
 
 def _is_the_listeners_plan(claim: Claim, condition: Clause) -> bool:
@@ -100,6 +108,7 @@ def _has_its_own_outcome(claim: Claim, condition: Clause) -> bool:
     outcome = [clause for clause in sentence[condition.place + 1 : condition.place + 3] if clause.body][:1]
     return any(
         clause.keys
+        and (clause.is_han or len(clause.body) > 1)
         and not clause.keys & claim.topic
         and not clause.has("negation", "unable", "condition", "and", "but")
         for clause in outcome
@@ -113,9 +122,11 @@ def _is_unmarked_condition(claim: Claim, remark: Remark) -> bool:
         remark.where != "lead"
         or said.sentence != own.sentence
         or said.place != own.place - 1
-        or not said.body
+        or not (said.body or said.is_han)
     ):
         return False
+    if not said.body:
+        return said.has("firmness") and own.has("sequel")  # 来得及我就发
     if said.is_han:
         if (
             not first(own.terms[1:], "sequel")

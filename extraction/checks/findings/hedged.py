@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 
 from core.values import phrase
+from extraction.checks.answers import agrees
 from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
 from extraction.checks.remarks import Remark
 from extraction.verdicts import Finding
+
+_SHORT = 5  # terms
 
 
 def check(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
@@ -26,15 +29,15 @@ def _weakens(claim: Claim, remark: Remark) -> bool:
         case "trail":
             if remark.drifted:
                 return caveat or remark.names_it or (not said.keys and not said.has("subject"))
-            if (
-                not caveat
-                and not remark.points_at_it
-                and said.has("offer", "self", "suggestion")
-                and said.has("and")
-            ):
-                return False  # "…and maybe we can grab lunch"
             return caveat or remark.points_at_it or not said.has("describes", "so")
         case "reply":
+            if (
+                agrees(claim.answer)
+                and said.has("self")
+                and claim.commitment
+                and claim.commitment.kind == "promise"
+            ):
+                return caveat and not said.keys  # "Good, I might read it on the train."
             return (
                 caveat
                 or remark.names_it
@@ -55,8 +58,8 @@ def _weakens(claim: Claim, remark: Remark) -> bool:
 def _says_nothing_else(claim: Claim, clause: Clause) -> bool:
     """As "Well, hopefully." does, unlike an "I think" that has only begun."""
     following = claim.script.sentence(clause.sentence)[clause.place + 1 : clause.place + 2]
-    is_unfinished = claim.script.text[clause.end - 1 : clause.end + 1].endswith(",") and not following
-    return not is_unfinished and not any(later.joint == "none" for later in following)
+    is_short = len(clause.body) <= _SHORT and not any(later.joint == "none" for later in following)
+    return is_short and not clause.has("idle", "needs") and claim.is_finished(clause)
 
 
 def _stands_alone(claim: Claim, clause: Clause) -> bool:

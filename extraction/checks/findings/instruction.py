@@ -22,6 +22,8 @@ def check(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
 
 def _calls_the_software(claim: Claim, clause: Clause) -> bool:
     """An AI that is spoken to, and not one that is being sold."""
+    if len(clause.body) == 1 and clause.has("machine") and not clause.mark:
+        return True
     if not clause.has("software") or (
         clause in claim.clauses and clause.keys & claim.topic and claim.commitment
     ):

@@ -23,4 +23,9 @@ def _denies(claim: Claim, remark: Remark) -> bool:
     if remark.where != "lead":
         return remark.where == "own"
     following = next(claim.script.after(remark.clause))
-    return remark.names_it or not remark.clause.keys or (following.joint == "none" and not following.lead_in)
+    is_open_ended = remark.clause.has("unable", "speech", "withdrawal") or remark.clause.terms[-1].means(
+        "embeds", "pronoun"
+    )
+    if remark.names_it or (not remark.clause.keys and is_open_ended):
+        return True
+    return following.joint == "none" and not following.lead_in

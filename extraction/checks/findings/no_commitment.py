@@ -40,7 +40,7 @@ def _is_about_it(remark: Remark) -> bool:
 
 def _why_not(claim: Claim, commitment: Commitment) -> Phrase | None:
     words = claim.words(commitment.clause)
-    accepted = agrees(claim.answer)
+    accepted = agrees(claim.answer) and not any(said.has("defers") for said in claim.answer[:3])
     if _is_done_in_the_call(claim, commitment):
         return phrase("This is done during the call: “%(words)s”", words=words)
     if commitment.kind == "request":

@@ -76,13 +76,15 @@ def _refuses(claim: Claim, remark: Remark) -> bool:
     if not said.has("negation", "unable"):
         return False
     if remark.where == "later":
-        return remark.names_it or (said.has("unable") and remark.points_at_it)
+        return remark.names_it or (said.has("unable", "sends") and remark.points_at_it)
     if remark.where == "nearby":
-        is_owners = said.speaker == claim.speaker and said.has("unable") and remark.points_at_it
-        return (is_owners and said.has("pronoun")) or (
-            remark.is_afterthought
-            and said.has("unable", "turnabout", "but")
-            and bool(first(said.body, "negation", "unable"))
+        is_owners = said.speaker == claim.speaker and said.has("unable") and said.has("pronoun", "date")
+        is_turned = remark.is_afterthought and said.has("unable", "turnabout") and bool(said.body)
+        return (
+            (is_owners or is_turned)
+            and remark.points_at_it
+            and not said.has("idle")
+            and claim.is_finished(said)
         )
     if not first(said.body, "negation", "unable"):  # a bare "no"
         is_answer = remark.where == "reply" or said.turn > claim.clauses[-1].turn
@@ -117,7 +119,11 @@ def _moves_the_day(claim: Claim, remark: Remark) -> bool:
     if found and not found.acts & claim.acts and not said.has("change") and found.acts - {"handle"}:
         return False  # "Great, I'll read it on Monday."
     if remark.where == "nearby":
-        return not said.keys and (remark.is_afterthought or said.has("change", "but", "pronoun", "to_you"))
+        is_passing = said.is_question and not said.has("change", "pronoun", "verb", "yes", "courtesy")
+        points_back = said.has("change", "but", "pronoun", "to_you") or (
+            said.has("subject") and said.has("auxiliary") and not said.has("self")
+        )
+        return not said.keys and not is_passing and (remark.is_afterthought or points_back)
     if remark.names_it or said.has("change", "but"):
         return True
     if said.speaker != claim.speaker and _is_their_own_diary(claim, said, times[0]):
@@ -139,7 +145,10 @@ def _hands_over(claim: Claim, remark: Remark) -> bool:
     if claim.commitment is None or said in claim.acceptance:
         return False
     if said.has("handover"):
-        return remark.where in {"trail", "reply"} or remark.points_at_it
+        is_close = remark.where in {"trail", "reply"} or remark.is_afterthought
+        return is_close or (
+            remark.points_at_it and (remark.where == "later" or said.has("name", "turnabout"))
+        )
     if remark.where in {"trail", "reply"} or remark.names_it or remark.is_afterthought:
         if delegate(claim, said) and remark.points_at_it and acts(said.terms) & claim.acts:
             return True
@@ -160,7 +169,12 @@ def _hands_over(claim: Claim, remark: Remark) -> bool:
     ):  # "I'll forward it to finance" takes nothing over
         if said.has("alone"):
             return True
-        if remark.where == "nearby" or first(found.rest, "receiver") or said.keys - claim.said:
+        if (
+            remark.where == "nearby"
+            or first(found.rest, "receiver")
+            or said.keys - claim.said
+            or said.has("hedge")
+        ):
             return False
         return found.acts == {"handle"} or (
             claim.has_its_verb(said) and bool(said.keys & claim.topic or speaker.side is None)

@@ -1,7 +1,7 @@
 """Words around a commitment that the checks cannot place. They may be a hedge that no list holds."""
 
 from collections.abc import Iterator
-from itertools import pairwise, takewhile
+from itertools import islice, pairwise, takewhile
 
 from core.values import phrase
 from extraction.checks.answers import agrees, only_acknowledges
@@ -184,4 +184,6 @@ def _is_harmless(claim: Claim, reply: Clause) -> bool:
     if reply.has("negation", "hedge"):
         return False
     answers_a_request = claim.request is not None and not reply.has("pronoun")
-    return not reply.keys or bool(reply.keys & claim.topic) or answers_a_request
+    since = takewhile(lambda said: said.turn >= claim.clauses[-1].turn, islice(claim.script.before(reply), 6))
+    named = claim.topic.union(*(said.keys for said in since if said.speaker == claim.speaker))
+    return not reply.keys or bool(reply.keys & named) or answers_a_request
