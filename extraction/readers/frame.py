@@ -38,7 +38,8 @@ def tidy(raw_lines: list[str]) -> list[str]:
     plain = [_BULLET.sub("", line, count=1) if _BULLET.match(line) else line for line in lines]
     if plain != lines and _is_listed(lines, plain):
         lines = plain
-    return ["" if not line or _is_notice(line) else _FATHOM_MARK.sub("", line).strip() for line in lines]
+    lines = [_FATHOM_MARK.sub("", line).strip() if ":" in line else line for line in lines]
+    return ["" if not line or _is_notice(line) else line for line in lines]
 
 
 def _is_listed(lines: list[str], plain: list[str]) -> bool:

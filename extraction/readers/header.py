@@ -12,6 +12,7 @@ from extraction.readers.speakers import LABEL, could_be_name, looks_like_name
 
 EMAIL = re.compile(r"(?<![\w.+-])[\w.+'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,5}")
 
+_DECORATION = re.compile(r"^\W+")
 _MAX_LINES = 1_000
 _TEAMS_TITLE = re.compile(r"-\d{8}_\d{6}(?:UTC)?-[^-]{1,40}$")
 _TINGWU_DAY = re.compile(r"(?<!\d)([01]\d[0-3]\d)(?!\d).*_原文$")
@@ -31,7 +32,7 @@ def side_of(role: str | None) -> Side | None:
 
 def heading_of(line: str) -> str:
     """A line without what marks it as a heading: `## 📖 Transcript:` is "Transcript"."""
-    return re.sub(r"^\W+", "", line).rstrip(":：】]=-* ") if len(line) < 60 else ""
+    return _DECORATION.sub("", line, count=1).rstrip(":：】]=-* ") if len(line) < 60 else ""
 
 
 def describe(draft: Draft, lines: list[str]) -> Draft:

@@ -36,7 +36,10 @@ def admit(call: Call) -> Call:
     _check_lengths(call)
     return _storable(call).model_copy(
         update={
-            "turns": [_storable(turn) for turn in call.turns],
+            "turns": [
+                _storable(turn) if _UNSTORABLE.search(f"{turn.speaker}{turn.text}") else turn
+                for turn in call.turns
+            ],
             "participants": [_storable(person) for person in call.participants],
             "opportunity": call.opportunity and _storable(call.opportunity),
         }

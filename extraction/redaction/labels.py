@@ -73,6 +73,7 @@ _PATTERNS = [(whole_words(label.words), label) for label in _LABELS]
 _ANY = whole_words("|".join(label.words for label in _LABELS))
 
 _REACH = 200
+_IN_A_SENTENCE = 90
 _TURNS_BACK = 3
 _SUFFIX = r"(?: ?(?:number|no\.?|号码?|號碼?|码))?"
 _NEXT_TO = re.compile(rf"{_SUFFIX}(?:{LEAD_IN}|is|was|are|'s|为|為|\+)*")
@@ -88,7 +89,8 @@ _NAMED_AFTER = re.compile(r",? ?(?:(?:is|was|that's) (?:the|my|your|our) (?P<who
 
 def label_of(text: str, start: int, end: int, length: int) -> Label | None:
     """The label of the number at this place in lower-case text, if it has one that suits its length."""
-    reach = max(start - _REACH, 0)
+    opens_sentence = _ANSWER.search(text, max(start - _IN_A_SENTENCE, 0), start)
+    reach = max(start - (_REACH if opens_sentence else _IN_A_SENTENCE), 0)
     for name in reversed(list(_ANY.finditer(text, reach, start))):
         gap = text[name.end() : start]
         if gap.count(BREAK) > _TURNS_BACK:

@@ -68,7 +68,7 @@ def emails(text: str) -> Iterator[Span]:
 
 def terms(text: str, wanted: Sequence[str]) -> Iterator[Span]:
     """In lower-case text, as whole words, however they are spaced or hyphenated."""
-    squeezed = re.sub(r"[\s_-]+", "", text) if wanted else ""
+    squeezed = "".join(text.replace("-", "").replace("_", "").split()) if wanted else ""
     for term in wanted:
         pieces = _PIECE.findall(plain(term).lower())
         if pieces and "".join(pieces) in squeezed:
