@@ -13,17 +13,20 @@ from config.environment import SiteSettings, read
 from config.single_sign_on import SingleSignOnSettings
 from crm_sync.settings import CrmSettings
 from extraction.providers.settings import ModelSettings
+from extraction.sources.settings import SourceSettings
 
 django_stubs_ext.monkeypatch()
 
 _site = read(SiteSettings)
 MODEL = read(ModelSettings)
 CRM = read(CrmSettings)
+SOURCES = read(SourceSettings)
 
 DEMO = _site.demo
 if DEMO:
     # Made-up calls must never reach a team's own database, broker, CRM or customers.
     CRM = CrmSettings.model_construct()
+    SOURCES = SourceSettings.model_construct()
     _site = _site.model_copy(update={"database_url": None, "redis_url": None, "email_url": None})
 
 DATA_DIR = _site.folder
@@ -117,7 +120,7 @@ DATABASES: dict[str, Any] = {
     if _site.database_url
     else {
         "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_DIR / "countersign.sqlite3",
+        "NAME": str(DATA_DIR / "countersign.sqlite3"),
         "CONN_MAX_AGE": None,
         "OPTIONS": {
             # A deferred transaction that reads and then writes fails at once under contention.

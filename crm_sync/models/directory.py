@@ -1,7 +1,7 @@
 """What the CRM holds, as last synced. For the built-in CRM these rows are the CRM itself."""
 
 from datetime import datetime
-from typing import Any, Self, TypeVar
+from typing import Any, TypeVar
 from uuid import uuid4
 
 from django.conf import settings
@@ -25,7 +25,7 @@ def new_id() -> str:
 
 
 class RecordQuerySet(models.QuerySet[R]):
-    def current(self) -> Self:
+    def current(self) -> "RecordQuerySet[R]":
         """Records that still exist, in the CRM that is configured now."""
         return self.filter(crm=configured_crm(), archived=False)
 

@@ -57,9 +57,8 @@ def _of_failure(example: Example) -> list[Count]:
     """A failed run stays in every denominator that a right answer would have entered."""
     counts = [Count("accuracy", "", False), Count("review_rate", "", True)]
     for item in example.expected:
-        counts += [
-            Count(measure, item.action_type, False) for measure in ("action_precision", "action_recall")
-        ]
+        counts.append(Count("action_precision", item.action_type, False))
+        counts.append(Count("action_recall", item.action_type, False))
     return counts if example.expected else [*counts, Count("abstention_precision", "no_action", False)]
 
 
