@@ -4,6 +4,7 @@ import hashlib
 import json
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import partial
 from itertools import groupby
 from typing import Literal
 
@@ -13,13 +14,15 @@ from django.utils import timezone
 from core import audit, jobs
 from core.errors import Conflict, Invalid
 from core.models import Erasable, Job, User
-from core.values import phrase
+from core.values import Phrase, phrase
 from crm_sync import directory
 from crm_sync.models.directory import AMOUNT_LIMIT
-from extraction import linking
+from extraction import linking, skipping
 from extraction.call import Call
-from extraction.models import ExtractionOptions, Revision, Transcript
+from extraction.identity import arrival, memory, sides
+from extraction.models import BatchedCall, ExtractionOptions, IntakeOptions, Revision, Transcript
 from extraction.readers import admit
+from extraction.readers.limits import MAX_EMAIL
 from extraction.speakers import speakers_of
 
 PROCESS_CALL = "process_call"
@@ -33,18 +36,27 @@ class Receipt:
     outcome: Literal["new", "revised", "known"]
 
 
-def submit(call: Call, *, actor: User | None, backlog: bool = False, host: str = "") -> Receipt:
-    """Store a call and queue it. A start with no offset is in the current time zone."""
+def submit(
+    call: Call,
+    *,
+    actor: User | None,
+    backlog: bool = False,
+    host: str = "",
+    skip_because: Phrase | None = None,
+) -> Receipt:
+    """Store a call, and queue or skip it. A start with no offset is in the current time zone."""
     original = admit(call)
     _check_ranges(original)
     if original.started_at and timezone.is_naive(original.started_at):
         original = original.model_copy(update={"started_at": timezone.make_aware(original.started_at)})
     redacted = ExtractionOptions.load().redactor().call(original)
-    host = host.strip().lower()
+    if len(host) > MAX_EMAIL:
+        raise Invalid(phrase("The host's address is longer than %(limit)s characters.", limit=MAX_EMAIL))
+    store = partial(_store, original, redacted, actor, backlog, host.strip().lower(), skip_because)
     try:
-        return _store(original, redacted, actor, backlog, host)
+        return store()
     except IntegrityError:  # The same call, or its deal, arrived twice at once; the other is now stored.
-        return _store(original, redacted, actor, backlog, host)
+        return store()
 
 
 def queue(transcript: Transcript) -> None:
@@ -52,6 +64,16 @@ def queue(transcript: Transcript) -> None:
     transcript.save()
     priority = Job.Priority.BACKLOG if transcript.backlog else Job.Priority.LIVE
     jobs.enqueue(PROCESS_CALL, transcript.pk, priority=priority)
+
+
+def skip(transcript: Transcript, reason: Phrase, *, actor: User | None) -> None:
+    """Keep the call from the model. Call it in a transaction that has locked the transcript."""
+    transcript.status, transcript.error = Transcript.Status.SKIPPED, reason.model_dump()
+    transcript.save()
+    jobs.cancel(PROCESS_CALL, transcript.pk)
+    BatchedCall.objects.filter(transcript=transcript).delete()
+    summary = phrase("Skipped the call")
+    audit.record("call.skipped", summary, actor=actor, subject=transcript, scope=transcript.scope)
 
 
 def _check_ranges(call: Call) -> None:
@@ -64,7 +86,9 @@ def _check_ranges(call: Call) -> None:
 
 
 @transaction.atomic
-def _store(original: Call, redacted: Call, actor: User | None, backlog: bool, host: str) -> Receipt:
+def _store(
+    original: Call, redacted: Call, actor: User | None, backlog: bool, host: str, skip_because: Phrase | None
+) -> Receipt:
     fingerprint = _fingerprint(original)
     same_words = Transcript.objects.filter(revisions__fingerprint=fingerprint)
     calls = Transcript.objects.select_for_update(of=["self"])
@@ -76,17 +100,24 @@ def _store(original: Call, redacted: Call, actor: User | None, backlog: bool, ho
         return Receipt(known, "known")
 
     transcript = known or Transcript.objects.create(key=original.id or fingerprint[:16], backlog=backlog)
+    was_read = (
+        known and not known.erased_at and Transcript.objects.filter(skipping.SEEN, pk=known.pk).exists()
+    )
     transcript.erased_at, transcript.may_return = None, False
     transcript.host = host or transcript.host
     transcript.revision = _add_revision(transcript, original, redacted, fingerprint)
-    _describe(transcript, redacted)
-    queue(transcript)
+    options = IntakeOptions.load()
+    _describe(transcript, redacted, options.domains)
     summary = (
         phrase("Added revision %(number)s of the call", number=transcript.revision.number)
         if known
         else phrase("Added the call")
     )
     audit.record("call.added", summary, actor=actor, subject=transcript, scope=transcript.scope)
+    if not was_read and (reason := skip_because or skipping.reason_for(transcript, original, options)):
+        skip(transcript, reason, actor=None)
+    else:
+        queue(transcript)
     return Receipt(transcript, "revised" if known else "new")
 
 
@@ -112,15 +143,21 @@ def _add_revision(transcript: Transcript, original: Call, redacted: Call, finger
     )
 
 
-def _describe(transcript: Transcript, call: Call) -> None:
+def _describe(transcript: Transcript, call: Call, domains: list[str]) -> None:
     """Take what this revision says about the call, and keep what was known where it is silent."""
     transcript.title = call.title or transcript.title
     transcript.local_start = call.started_at or transcript.local_start
+    people = arrival.identified(speakers_of(call), transcript.host, domains)
     before = {speaker.label: speaker for speaker in transcript.speakers}
-    given = {s.label: s if s.side or s.email else before.get(s.label, s) for s in speakers_of(call)}
-    transcript.speakers = speakers_of(call) if not before else list((before | given).values())
+    given = {s.label: s if s.side or s.email else before.get(s.label, s) for s in people}
+    transcript.speakers = people if not before else list((before | given).values())
+
+    # Before any speaker is recalled: a remembered address may suggest a deal, but never settles it.
+    as_given = call.model_copy(update={"participants": people})
+    if (call.opportunity or not transcript.linked) and (deal := linking.deal_of(as_given)):
+        transcript.deal, transcript.linked = deal, True
+    speakers = arrival.settled(memory.recalled(transcript), domains)
+    transcript.speakers = sides.without_doubles(speakers, {turn.speaker for turn in call.turns})
     for speaker in transcript.speakers:
         if speaker.side == "seller":
             directory.adopt_seller(speaker.name, speaker.email)
-    if (call.opportunity or not transcript.linked) and (deal := linking.deal_of(call)):
-        transcript.deal, transcript.linked = deal, True

@@ -23,7 +23,7 @@ GATHER_SECONDS = 60
 def submit(call: Call, *, actor: User | None) -> intake.Receipt:
     """Like `intake.submit`. In one transaction, so that no worker ever sees the call's ordinary job."""
     receipt = intake.submit(call, actor=actor, backlog=True)
-    if receipt.outcome != "known":
+    if receipt.outcome != "known" and receipt.transcript.status != Transcript.Status.SKIPPED:
         transcript = receipt.transcript
         assert transcript.revision
         jobs.cancel(intake.PROCESS_CALL, transcript.pk)

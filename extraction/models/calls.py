@@ -115,6 +115,12 @@ class Transcript(models.Model):
             (each for each in speakers if each.side == "seller"), None
         )
 
+    @property
+    def seller_address(self) -> str:
+        """An uploaded call has no host, but may have a seller with an address."""
+        seller = self.seller
+        return self.host or ((seller and seller.email) or "").lower()
+
     def turns(self, revision: "Revision | None" = None) -> list[Turn]:
         """The redacted words, under the names that their speakers have now."""
         revision = revision or self.revision
@@ -126,11 +132,12 @@ class Transcript(models.Model):
 
     def call(self) -> Call:
         """The call as the model and the checks see it, with its deal as the CRM has it now."""
+        people = (Participant(**speaker.model_dump(exclude={"label"})) for speaker in self.speakers)
         return Call(
             id=self.key,
             title=self.title or None,
             started_at=self.local_start,
-            participants=[Participant(**speaker.model_dump(exclude={"label"})) for speaker in self.speakers],
+            participants=list(dict.fromkeys(people)),  # One person can speak under two labels.
             opportunity=self.deal and opportunity_of(self.deal),
             turns=self.turns(),
         )

@@ -49,7 +49,7 @@ class Recording(models.Model):
     source = models.ForeignKey(Source, on_delete=models.CASCADE, related_name="recordings")
     key = models.CharField(max_length=64, help_text="A hash of its id")
     remote_id = models.TextField(blank=True, help_text="Cleared once settled: a file's name can tell much")
-    version = models.CharField(max_length=64, help_text="When it changes, the recording is fetched again")
+    version = models.TextField(blank=True, help_text="When it changes, the recording is fetched again")
     started_at = models.DateTimeField()
     found_at = models.DateTimeField(default=timezone.now)
     backlog = models.BooleanField(default=False)

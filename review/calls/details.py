@@ -12,7 +12,8 @@ from core.values import Phrase, phrase
 from crm_sync import directory
 from crm_sync.models import Company, Contact, Deal
 from extraction import intake, linking
-from extraction.models import Transcript
+from extraction.identity import memory, sides
+from extraction.models import IntakeOptions, Transcript
 from extraction.speakers import Speaker
 from review.calls import proposing
 
@@ -25,12 +26,14 @@ def describe(
     transcript = lock(transcript, actor)
     if len({speaker.label for speaker in speakers}) != len(speakers):
         raise Invalid(phrase("A speaker is listed twice."))
-    transcript.local_start, transcript.speakers = started_at, speakers
-    for speaker in speakers:
-        if speaker.side == "seller":
-            directory.adopt_seller(speaker.name, speaker.email)
+    before = transcript.speakers
+    by_domain = sides.by_domain(speakers, IntakeOptions.load().domains)
+    speakers = [said if said.side else decided for said, decided in zip(speakers, by_domain, strict=True)]
+    transcript.local_start, transcript.speakers = started_at, sides.completed(speakers)
+    memory.remember(transcript, before)
     if not transcript.linked and (deal := linking.deal_of(transcript.call())):
-        transcript.deal, transcript.linked = deal, True
+        with memory.changing_customer(transcript):
+            transcript.deal, transcript.linked = deal, True
     _save(transcript, "call.described", phrase("Changed the call's date or speakers"), actor)
 
 
@@ -38,9 +41,10 @@ def describe(
 def link(transcript: Transcript, record: Deal | Contact | Company | None, *, actor: User) -> None:
     """Settle what the whole call belongs to: a deal, a contact or a company alone, or nothing."""
     transcript = lock(transcript, actor)
-    transcript.deal = record if isinstance(record, Deal) else None
-    transcript.contact = record if isinstance(record, Contact) else None
-    transcript.company = record if isinstance(record, Company) else None
+    with memory.changing_customer(transcript):
+        transcript.deal = record if isinstance(record, Deal) else None
+        transcript.contact = record if isinstance(record, Contact) else None
+        transcript.company = record if isinstance(record, Company) else None
     transcript.linked = True
     summary = (
         phrase("Linked the call to %(name)s", name=record) if record else phrase("Linked the call to nothing")
@@ -68,5 +72,8 @@ def lock(transcript: Transcript, actor: User) -> Transcript:
 
 def _save(transcript: Transcript, kind: str, summary: Phrase, actor: User) -> None:
     transcript.save()
+    for speaker in transcript.speakers:
+        if speaker.side == "seller":
+            directory.adopt_seller(speaker.name, speaker.email)
     audit.record(kind, summary, actor=actor, subject=transcript, scope=transcript.scope)
     proposing.reassess(transcript)

@@ -35,6 +35,7 @@ def erase(transcript: Transcript, *, actor: User | None) -> None:
     transcript.actions.update(summary="", search_text="", seller="")
     Answer.objects.filter(revision__transcript=transcript).delete()
     BatchedCall.objects.filter(transcript=transcript).delete()
+    transcript.known_speakers.all().delete()
     outbox.erase(transcript.scope)
     on_erase.run(transcript)
     Erasable.objects.erase(transcript.scope)

@@ -10,6 +10,7 @@ from crm_sync import health as crm_health
 from crm_sync import mail
 from crm_sync.health import Check
 from extraction import health as extraction_health
+from extraction.sources import health as sources_health
 
 # To have another part examined, add a function that gives its lines.
 PARTS: list[Callable[[], Iterable[Check]]] = [
@@ -17,6 +18,7 @@ PARTS: list[Callable[[], Iterable[Check]]] = [
     health.workers,
     extraction_health.model,
     extraction_health.calls,
+    sources_health.checks,
     crm_health.checks,
 ]
 
