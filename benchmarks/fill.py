@@ -50,12 +50,13 @@ def fill(actions: int, *, reviewer: User) -> None:
     _add_originals(reviewer)
     originals = CandidateAction.objects.count()
     with transaction.atomic(), connection.cursor() as cursor:
-        for surplus in CandidateAction.objects.filter(pk__gt=actions):
+        for surplus in CandidateAction.objects.order_by("pk")[actions:]:
             proposing.supersede(surplus)
         strides = {model: model._default_manager.aggregate(last=Max("pk"))["last"] for model in _COPIED}
-        if copies := (actions - 1) // originals:
-            for model in _COPIED:
-                cursor.execute(_copying(model, strides, copies, actions))
+        copies = (actions - 1) // originals
+        last_wanted = (copies + 1) * strides[CandidateAction] - (-actions % originals)
+        for model in _COPIED if copies else []:
+            cursor.execute(_copying(model, strides, copies, last_wanted))
         for statement in connection.ops.sequence_reset_sql(no_style(), _COPIED):
             cursor.execute(statement)
     if connection.vendor == "postgresql":  # As its autovacuum soon would. Nothing analyses a SQLite file.
@@ -97,7 +98,7 @@ def _idle_talk(call: Call) -> list[Turn]:
     return [turn for turn in call.turns if not any(quote in turn.text for quote in quotes)]
 
 
-def _copying(model: type[Model], strides: dict[type[Model], int], copies: int, actions: int) -> str:
+def _copying(model: type[Model], strides: dict[type[Model], int], copies: int, last_action: int) -> str:
     """Copy number `n` of a row has its id, and those that it refers to, moved on by `n` strides."""
     fields, quote = model._meta.concrete_fields, connection.ops.quote_name
     wanted = f"old.id <= {strides[model]}"
@@ -106,7 +107,7 @@ def _copying(model: type[Model], strides: dict[type[Model], int], copies: int, a
         wanted += f" AND old.id IN ({' UNION '.join(owners)})"
     elif model in {CandidateAction, Proposal, Assessment}:
         column = "id" if model is CandidateAction else "action_id"
-        wanted += f" AND old.{column} + n * {strides[CandidateAction]} <= {actions}"
+        wanted += f" AND old.{column} + n * {strides[CandidateAction]} <= {last_action}"
     return f"""
         INSERT INTO {model._meta.db_table} ({", ".join(quote(str(field.column)) for field in fields)})
         WITH RECURSIVE copies(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < {copies})

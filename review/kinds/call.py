@@ -12,7 +12,7 @@ from core.values import phrase
 from crm_sync.models import Deal
 from crm_sync.writes import Source
 from extraction.call import Call
-from extraction.models import Transcript
+from extraction.models import Revision, Transcript
 from extraction.verdicts import CheckedAction
 from review.highlights import shown_turns
 from review.kinds.base import ActionKind, Fields, P
@@ -35,7 +35,8 @@ class CallActionKind(ActionKind[P]):
     def evidence_context(self, action: CandidateAction, *, whole: bool) -> dict[str, Any]:
         call, assessment = call_of(action), action.current
         doubts = [finding.span for finding in assessment.text.findings if finding.span]
-        turns = call.turns(assessment.revision)
+        revision = Revision.objects.select_related("text").filter(pk=assessment.revision_id).first()
+        turns = call.turns(revision)
         shown = shown_turns(turns, assessment.text.evidence, doubts, whole=whole)
         return {"call": call, "turns": shown, "has_doubts": bool(doubts), "left_out": len(turns) - len(shown)}
 

@@ -85,12 +85,12 @@ class DealForm(_OnDealForm):
     @cached_property
     def edits(self) -> Fields:
         self.seen = self.sent.pop("expected", None)
+        is_amount = self.sent.get("field", self.proposed["field"]) == "amount"
+        if is_amount and _GROUPED_DIGITS.fullmatch(self.sent.get("value", "")):
+            self.sent["value"] = self.sent["value"].replace(",", "")
         edits = super().edits
         if "field" in edits and "value" not in self.sent:
             edits["value"] = None
-        is_amount = edits.get("field", self.proposed["field"]) == "amount"
-        if is_amount and _GROUPED_DIGITS.fullmatch(edits.get("value") or ""):
-            edits["value"] = edits["value"].replace(",", "")
         return edits
 
     def prepare(self) -> None:

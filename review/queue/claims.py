@@ -22,7 +22,7 @@ def holder(action: CandidateAction, user: User) -> User | None:
 
 def next_free(actions: Actions, user: User, place: CandidateAction | None) -> CandidateAction | None:
     """The first after `place` that no colleague holds, or else the first of all."""
-    free = actions.filter(_free_for(user)).only("priority")
+    free = actions.filter(_free_for(user))
     found = listing.after(free, place, 1)
     if place and not found:
         found = listing.after(free.exclude(pk=place.pk), None, 1)
@@ -43,18 +43,18 @@ def take(action: CandidateAction, user: User) -> bool:
     """Hold this item and let go of any other. False if a colleague was first, or it has left the queue."""
     held = CandidateAction.objects.filter(claimed_by=user).exclude(pk=action.pk)
     _unlocked(held).update(claimed_by=None, claimed_until=None)
-    return _hold(action, user)
+    return hold(action, user)
 
 
 def renew(action: CandidateAction, user: User) -> None:
     """Writes only once the claim is half spent, as every open tab asks every few seconds."""
     is_fresh = action.claimed_until and action.claimed_until - timezone.now() > LASTS / 2
     if action.in_queue and not is_fresh:
-        with transaction.atomic():
-            _hold(action, user)
+        hold(action, user)
 
 
-def _hold(action: CandidateAction, user: User) -> bool:
+@transaction.atomic(savepoint=False)
+def hold(action: CandidateAction, user: User) -> bool:
     wanted = CandidateAction.objects.filter(_free_for(user), pk=action.pk, in_queue=True)
     return bool(_unlocked(wanted).update(claimed_by=user, claimed_until=timezone.now() + LASTS))
 

@@ -51,6 +51,8 @@ class Filters(forms.Form):
     @cached_property
     def chosen(self) -> dict[str, Any]:
         """The filters in force. One that makes no sense is left out, and the page says so."""
+        if not self.data:
+            return {}
         self.is_valid()
         return {name: value for name, value in self.cleaned_data.items() if value}
 

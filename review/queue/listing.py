@@ -26,8 +26,14 @@ class Window:
     later: CandidateAction | None
 
 
+def cards_for(user: User) -> Actions:
+    """With what every card reads and no more: each joined column costs every decision a little."""
+    related = ("assessment__content", "assessment__proposal", "transcript", "deal")
+    return actions_for(user).select_related(None).select_related(*related)
+
+
 def waiting_for(user: User) -> Actions:
-    return actions_for(user).select_related(None).filter(in_queue=True).order_by("priority", "pk")
+    return cards_for(user).filter(in_queue=True).order_by("priority", "pk")
 
 
 def capped_count(actions: Actions) -> str:
@@ -58,7 +64,8 @@ def before(actions: Actions, place: CandidateAction, limit: int) -> list[Candida
 
 
 def window(actions: Actions, place: CandidateAction | None) -> Window:
-    actions = actions.select_related("assessment__content", "transcript", "deal", "claimed_by")
+    actions = actions.select_related(None).select_related("assessment__content")
+    actions = actions.prefetch_related("transcript", "deal", "claimed_by")
     above = before(actions, place, ROWS_BEFORE + 1) if place else []
     own = list(actions.filter(pk=place.pk)) if place else []
     below = after(actions, place, ROWS_AFTER + 1)

@@ -11,7 +11,7 @@ from core.errors import Conflict, status_of
 from core.i18n import say
 from core.models import Role
 from core.values import Explained
-from review import decisions
+from review import decisions, routing
 from review.models import CandidateAction
 from review.queue import batches, claims
 from review.queue.cards import Card
@@ -79,13 +79,17 @@ def _decide(screen: Screen, card: Card, decide: Callable[[CandidateAction], obje
     """One commit holds the decision and the next claim. The search for that item comes first, unlocked."""
     action = card.action
     following = claims.next_free(screen.waiting, screen.user, action)
+    # Deciding ends the claim on this item. If that was the person's one claim, there is none to let go of.
+    take = claims.hold if action.claimed_by_id == screen.user.pk else claims.take
     try:
         with transaction.atomic():
             decide(action)
-            is_ours = following is not None and claims.take(following, screen.user)
+            is_ours = following is not None and take(following, screen.user)
     except Explained as error:
         return _turned_down(screen, card, error)
-    shown = screen.card(following.pk) if following and is_ours else screen.take_next(action)
+    shown = (
+        Card(routing.refreshed(following), screen.user) if following and is_ours else screen.take_next(action)
+    )
     return screen.open(shown, decided=[action])
 
 

@@ -11,7 +11,6 @@ from core.errors import Invalid
 from core.values import phrase
 from review import routing
 from review.models import CandidateAction
-from review.oversight.access import actions_for
 from review.queue import claims, listing
 from review.queue.cards import REJECTION_REASONS, Card, addable_kinds
 from review.queue.filters import Filters
@@ -24,14 +23,14 @@ class Screen:
         self.waiting = self.filters.apply(listing.waiting_for(self.user))
 
     def action(self, pk: int) -> CandidateAction:
-        return get_object_or_404(actions_for(self.user), pk=pk)
+        return get_object_or_404(listing.cards_for(self.user), pk=pk)
 
     def card(self, pk: int) -> Card:
         return Card(routing.refreshed(self.action(pk)), self.user)
 
     def take_next(self, place: CandidateAction | None) -> Card | None:
         action = claims.take_next(self.waiting, self.user, place)
-        return self.card(action.pk) if action else None
+        return Card(routing.refreshed(action), self.user) if action else None
 
     def open(self, card: Card | None, *, status: int = 200, **extra: Any) -> HttpResponse:
         """The item's panes for htmx, and otherwise the whole page."""

@@ -94,7 +94,9 @@ def test_a_draft_survives_and_typing_never_approves(propose, open_queue, setting
     page.keyboard.type(" a ")
     input_method = page.context.new_cdp_session(page)
     input_method.send("Input.imeSetComposition", {"text": "baojia", "selectionStart": 6, "selectionEnd": 6})
-    input_method.send("Input.dispatchKeyEvent", {"type": "keyDown", "key": "Enter", "windowsVirtualKeyCode": 229})
+    input_method.send(
+        "Input.dispatchKeyEvent", {"type": "keyDown", "key": "Enter", "windowsVirtualKeyCode": 229}
+    )
     input_method.send("Input.insertText", {"text": "报价"})
 
     promises(propose, "contract")
@@ -151,7 +153,9 @@ def test_two_reviewers_race(propose, open_queue, reviewer, manager):
 def test_words_rescue_a_refused_action_and_overturn_nothing_to_do(propose, open_queue):
     call = call_json((TOM, "Hello."), (MAYA, f"Nice 🎉🎉. {PROMISE} Bye."))
     [refused] = propose(task("I will mail the audit"), call=call)
-    [nothing] = propose(no_action("Hello."), call=call_json((TOM, "Hello."), (MAYA, "🎉 I'll book the room.")))
+    [nothing] = propose(
+        no_action("Hello."), call=call_json((TOM, "Hello."), (MAYA, "🎉 I'll book the room."))
+    )
     page = open_queue()
     expect(page.locator("#card")).to_contain_text("I will mail the audit")
     press(page, "m", "j", "j", "Enter")

@@ -1,6 +1,8 @@
 from datetime import timedelta
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from benchmarks import fill
@@ -127,23 +129,28 @@ def test_an_item_that_waits_over_a_weekend_is_still_pending(propose, dana):
     assert "Rejected" not in page.text
 
 
-def test_query_counts_do_not_grow_with_the_queue(propose, dana, django_assert_num_queries):
-    actions = promises(propose, "deck", "quote", "contract", "invoice")
+def test_query_counts_do_not_grow_with_the_queue(propose, dana):
+    def counts(first, second):
+        requests = [
+            lambda: dana.get(f"/queue/{first.pk}/"),
+            lambda: dana.get("/queue/rows/", {"open": first.pk, "version": first.version}),
+            lambda: decide(dana, first),
+            lambda: decide(dana, second, "reject", reason="too_old"),
+        ]
+        for request in requests:
+            with CaptureQueriesContext(connection) as queries:
+                assert request().status_code == 200
+            yield sum("SAVEPOINT" not in each["sql"] for each in queries)
+
+    actions = promises(propose, "deck", "quote", "contract", "invoice", "agenda", "plan", "map")
+    decide(dana, actions[0])
+    short = list(counts(*actions[1:3]))
     price_change(propose)
     propose(no_action())
-    with django_assert_num_queries(1):
-        dana.get("/queue/")
-    with django_assert_num_queries(1):
-        dana.get("/queue/rows/", {"open": actions[0].pk, "version": actions[0].version})
-    with django_assert_num_queries(1):
-        decide(dana, actions[0])
-    with django_assert_num_queries(1):
-        decide(dana, actions[1], "reject", reason="too_old")
+    assert short == list(counts(*actions[3:5])) == [0, 0, 0, 0]
 
 
-def test_the_benchmark_fills_with_actions_that_can_be_decided(
-    transactional_db, dana, reviewer, monkeypatch
-):
+def test_the_benchmark_fills_with_actions_that_can_be_decided(transactional_db, dana, reviewer, monkeypatch):
     monkeypatch.setattr(fill, "TURNS_IN_A_CALL", 30)
     fill.fill(100, reviewer=reviewer)
     assert listing.waiting_for(reviewer).count() == 100
