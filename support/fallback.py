@@ -13,6 +13,8 @@ from support.knowledge import terms
 from support.models import SupportOptions
 from support.tools.search import LONGEST_QUERY, SearchKnowledgeBase
 
+_FOR_A_PERSON = (wording.sounds_urgent, wording.wants_person, wording.is_about_billing)
+
 
 def answer(history: History) -> Completion:
     start = history.after_last(CustomerWrote)
@@ -23,7 +25,7 @@ def answer(history: History) -> Completion:
     if news:
         return _say(*map(_outcome, news))
 
-    needs_person = wording.sounds_urgent(said[-1]) or wording.wants_person(said[-1])
+    needs_person = any(is_so(said[-1]) for is_so in _FOR_A_PERSON)
     if not needs_person and not terms.asked(said[-1]):
         return _say(gettext("Describe what you need in a sentence, and I will look for an article."))
     if not history.calls_since(start):

@@ -99,7 +99,8 @@ class SendNotification(ConversationActionKind[NotificationPayload]):
     edit_form = "support.views.action_forms.NotificationForm"
     details_template = "support/details/notification.html"
     automation_warning = _(
-        "Customers and teams will get messages that a model wrote and nobody has read. They cannot be taken back."
+        "Customers and teams will get messages that a model wrote and nobody has read. "
+        "They cannot be taken back."
     )
 
     def summary(self, fields: Fields) -> str:

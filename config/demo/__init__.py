@@ -7,6 +7,7 @@ from importlib.resources import files
 from django.db import transaction
 from django.utils import timezone
 
+from config.demo import support
 from core.errors import Conflict
 from core.values import phrase
 from crm_sync.models import Company, Contact
@@ -27,6 +28,7 @@ def load() -> None:
         raise Conflict(
             phrase("This data folder holds real calls. Give the demo another COUNTERSIGN_DATA_DIR.")
         )
+    support.load()
     for age, data in zip(range(len(calls), 0, -1), calls, strict=True):
         transcript = intake.submit(
             _aged(Call.model_validate(data), age * BETWEEN_CALLS), actor=None

@@ -1,4 +1,4 @@
-"""From a model's tool call to a tool's result. Whatever goes wrong becomes an error that the model can read."""
+"""From a tool call to its result. Whatever goes wrong becomes an error that the model can read."""
 
 from typing import Any
 

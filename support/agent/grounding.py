@@ -15,18 +15,15 @@ CITATION = re.compile(r"[\[【]\s*(?:kb|article)\s*[:：]\s*([^\]】\n]{1,200}?)
 _FLAGS = re.IGNORECASE | re.ASCII  # So that a Chinese character ends a word.
 _ID = r"(?=[A-Z-]{0,20}\d)[A-Z\d]+(?:-[A-Z\d]+)*"
 _AMOUNT = r"[\w-]|[.,:]\d|\s?(?:%|(?:business|working|minute|hour|day|week)s?\b|个|分钟|小时|天|号[前之])"
-_TICKET = r"(?:\b(?:ticket|case|incident)|工单|单号)"
+_TICKET = r"(?:\bticket|工单|单号|\b(?:case|incident|reference|tracking)(?= ?(?:#|number|no\b|id\b|is\b)))"
 _LEAD_IN = r"(?:[\s:#*`(\"'“]|number\b|no\b\.?|id\b|is\b|reference\b|编号|号码?|为|是){0,12}"
-_TICKET_NUMBERS = [
-    re.compile(rf"{_TICKET}{_LEAD_IN}({_ID})(?!{_AMOUNT})", _FLAGS),
-    re.compile(rf"\b(?:reference|tracking) (?=n|id|is)(?:{_LEAD_IN})({_ID})(?!{_AMOUNT})", _FLAGS),
-]
+_TICKET_NUMBER = re.compile(rf"{_TICKET}{_LEAD_IN}({_ID})(?!{_AMOUNT})", _FLAGS)
 _LIKE_A_TICKET = re.compile(r"\b((?:T|TK|TKT|TICKET|CASE|INC|SR|REQ)-\d[\w-]*)", _FLAGS)
 _BESIDE_A_TICKET = re.compile(r"\b([A-Z]{1,8}-?\d{2,}[\w-]*|\d{5,})\b|#(\d+)", re.ASCII)
 _SENTENCE = re.compile(r"[^。!?\n]+?(?:[。!?\n]|\.\s|$)")
 _TICKET_CLAIM = re.compile(
-    r"\b(?:I|we)(?:'ve| have)? (?:(?:just|now|also|already) )*(?:opened|created|filed|raised|logged|submitted)"
-    r" (?:[\w-]+ ){0,4}ticket"
+    r"\b(?:I|we)(?:'ve| have)? (?:(?:just|now|also|already) )*"
+    r"(?:opened|created|filed|raised|logged|submitted) (?:[\w-]+ ){0,4}ticket"
     r"|\b(?:an?|your|the) (?:[\w-]+ ){0,2}ticket (?:has been|was|is) (?:now )?(?:open|created|filed|raised)"
     r"|已经?(?:[为帮给][您你])?(?:创建|提交|建立|开)[^,。\n]{0,8}工单|工单已经?(?:创建|提交|建立)",
     _FLAGS,
@@ -94,7 +91,7 @@ def cited(reply: str, history: History) -> tuple[str, list[Source]]:
 
 
 def _ticket_numbers(text: str, returned: str) -> list[str]:
-    numbers = [number for pattern in [*_TICKET_NUMBERS, _LIKE_A_TICKET] for number in pattern.findall(text)]
+    numbers = _TICKET_NUMBER.findall(text) + _LIKE_A_TICKET.findall(text)
     for sentence in _SENTENCE.findall(text):
         if re.search(r"\bticket|工单", sentence, _FLAGS):
             # An error's code from an article may stand beside the word too.

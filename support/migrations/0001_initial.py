@@ -7,101 +7,217 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('core', '0002_apitoken_kind'),
+        ("core", "0002_apitoken_kind"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Article',
+            name="Article",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('slug', models.SlugField(allow_unicode=True, help_text='What a reply cites', max_length=200, unique=True)),
-                ('title', models.CharField(max_length=200, verbose_name='title')),
-                ('category', models.CharField(choices=[('product_use', 'Product use'), ('configuration', 'Configuration'), ('troubleshooting', 'Troubleshooting'), ('billing', 'Billing')], db_index=True, max_length=20, verbose_name='category')),
-                ('body', models.TextField(max_length=100000, verbose_name='text')),
-                ('version', models.PositiveIntegerField(default=1)),
-                ('updated_at', models.DateTimeField(auto_now=True)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "slug",
+                    models.SlugField(
+                        allow_unicode=True, help_text="What a reply cites", max_length=200, unique=True
+                    ),
+                ),
+                ("title", models.CharField(max_length=200, verbose_name="title")),
+                (
+                    "category",
+                    models.CharField(
+                        choices=[
+                            ("product_use", "Product use"),
+                            ("configuration", "Configuration"),
+                            ("troubleshooting", "Troubleshooting"),
+                            ("billing", "Billing"),
+                        ],
+                        db_index=True,
+                        max_length=20,
+                        verbose_name="category",
+                    ),
+                ),
+                ("body", models.TextField(max_length=100000, verbose_name="text")),
+                ("version", models.PositiveIntegerField(default=1)),
+                ("updated_at", models.DateTimeField(auto_now=True)),
             ],
         ),
         migrations.CreateModel(
-            name='IndexTotals',
+            name="IndexTotals",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('articles', models.PositiveIntegerField(default=0)),
-                ('length', models.PositiveBigIntegerField(default=0)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("articles", models.PositiveIntegerField(default=0)),
+                ("length", models.PositiveBigIntegerField(default=0)),
             ],
             options={
-                'abstract': False,
+                "abstract": False,
             },
         ),
         migrations.CreateModel(
-            name='SupportOptions',
+            name="SupportOptions",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('stored_teams', models.JSONField(default=list, help_text='Team values')),
-                ('retention_days', models.PositiveIntegerField(help_text="Since a conversation's last step", null=True)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("stored_teams", models.JSONField(default=list, help_text="Team values")),
+                (
+                    "retention_days",
+                    models.PositiveIntegerField(help_text="Since a conversation's last step", null=True),
+                ),
             ],
             options={
-                'abstract': False,
+                "abstract": False,
             },
         ),
         migrations.CreateModel(
-            name='Term',
+            name="Term",
             fields=[
-                ('text', models.CharField(max_length=80, primary_key=True, serialize=False)),
-                ('shape', models.CharField(db_index=True, help_text='Where to look for a misspelt word', max_length=10)),
-                ('postings', models.BinaryField(help_text='Packed `ranking.Posting` values')),
+                ("text", models.CharField(max_length=80, primary_key=True, serialize=False)),
+                (
+                    "shape",
+                    models.CharField(
+                        db_index=True, help_text="Where to look for a misspelt word", max_length=10
+                    ),
+                ),
+                ("postings", models.BinaryField(help_text="Packed `ranking.Posting` values")),
             ],
         ),
         migrations.CreateModel(
-            name='Conversation',
+            name="Conversation",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('workflow', models.CharField(max_length=50)),
-                ('status', models.CharField(choices=[('running', 'Working'), ('waiting', 'Waiting'), ('answered', 'Answered'), ('handed_off', 'With a person')], default='running', max_length=12)),
-                ('language', models.CharField(default='en', help_text="Of the customer's latest message", max_length=10)),
-                ('customer_digest', models.CharField(blank=True, help_text='For the limit on a customer', max_length=64)),
-                ('needs_reply', models.BooleanField(default=False, help_text='It is with staff, who have not had the last word')),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('updated_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
-                ('erased_at', models.DateTimeField(null=True)),
-                ('opening', models.ForeignKey(help_text='Customer and subject', null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='core.erasable')),
-                ('started_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('taken_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("workflow", models.CharField(max_length=50)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("running", "Working"),
+                            ("waiting", "Waiting"),
+                            ("answered", "Answered"),
+                            ("handed_off", "With a person"),
+                        ],
+                        default="running",
+                        max_length=12,
+                    ),
+                ),
+                (
+                    "language",
+                    models.CharField(
+                        default="en", help_text="Of the customer's latest message", max_length=10
+                    ),
+                ),
+                (
+                    "customer_digest",
+                    models.CharField(blank=True, help_text="For the limit on a customer", max_length=64),
+                ),
+                (
+                    "needs_reply",
+                    models.BooleanField(
+                        default=False, help_text="It is with staff, who have not had the last word"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("updated_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                ("erased_at", models.DateTimeField(null=True)),
+                (
+                    "opening",
+                    models.ForeignKey(
+                        help_text="Customer and subject",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="core.erasable",
+                    ),
+                ),
+                (
+                    "started_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "taken_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Step',
+            name="Step",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('kind', models.CharField(max_length=20)),
-                ('content', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='core.erasable')),
-                ('conversation', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='steps', to='support.conversation')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("kind", models.CharField(max_length=20)),
+                (
+                    "content",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="core.erasable"
+                    ),
+                ),
+                (
+                    "conversation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="steps",
+                        to="support.conversation",
+                    ),
+                ),
             ],
             options={
-                'abstract': False,
+                "abstract": False,
             },
         ),
         migrations.AddIndex(
-            model_name='conversation',
-            index=models.Index(fields=['status', 'id'], name='support_con_status_864a6d_idx'),
+            model_name="conversation",
+            index=models.Index(fields=["status", "id"], name="support_con_status_864a6d_idx"),
         ),
         migrations.AddIndex(
-            model_name='conversation',
-            index=models.Index(condition=models.Q(('needs_reply', True)), fields=['id'], name='needing_reply'),
+            model_name="conversation",
+            index=models.Index(
+                condition=models.Q(("needs_reply", True)), fields=["id"], name="needing_reply"
+            ),
         ),
         migrations.AddIndex(
-            model_name='conversation',
-            index=models.Index(fields=['started_by', 'created_at'], name='support_con_started_c6e17f_idx'),
+            model_name="conversation",
+            index=models.Index(fields=["started_by", "created_at"], name="support_con_started_c6e17f_idx"),
         ),
         migrations.AddIndex(
-            model_name='conversation',
-            index=models.Index(fields=['customer_digest', 'created_at'], name='support_con_custome_5ba0a1_idx'),
+            model_name="conversation",
+            index=models.Index(
+                fields=["customer_digest", "created_at"], name="support_con_custome_5ba0a1_idx"
+            ),
         ),
     ]
