@@ -84,18 +84,15 @@ def _take_id(lines: list[str], previous: _Block | None) -> str:
     stands_alone = last == len(lines) - 1 and last > 0 and not lines[last - 1] and any(lines[:last])
     if line.isdecimal() and len(line) < 10:
         counts_on = previous is None or (previous.id.isdecimal() and int(line) == int(previous.id[:9]) + 1)
-        is_id = (
-            counts_on or stands_alone or (previous is not None and previous.id and last == len(lines) - 1 > 0)
-        )
+        is_id = counts_on or stands_alone or bool(previous and previous.id and last == len(lines) - 1 > 0)
     else:
-        is_id = _TEAMS_ID.fullmatch(line) or (
-            stands_alone and not is_finished(line) and not LABEL.match(line)
-        )
+        named = stands_alone and not is_finished(line) and not LABEL.match(line)
+        is_id = named or bool(_TEAMS_ID.fullmatch(line))
     return lines.pop(last) if is_id else ""
 
 
 def _spoken(lines: list[str]) -> list[str]:
-    kept = []
+    kept: list[str] = []
     after_blank = in_comment = in_notes = False
     for line in lines:
         if not line:

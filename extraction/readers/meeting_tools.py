@@ -157,7 +157,7 @@ def listed(document: Document) -> Draft:
 
 def _cue(turn: _Turn, draft: Draft) -> Cue:
     who = turn.participant
-    cue = turn.cue(speaker=who and (who.name or (who.speaker_id and f"Speaker {who.speaker_id}")))
+    cue = turn.cue(speaker=(who.name or (who.speaker_id and f"Speaker {who.speaker_id}")) if who else None)
     if cue.text or not turn.words:
         return cue
     first = _RecallWord.model_validate(turn.words[0])
