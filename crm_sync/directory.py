@@ -135,10 +135,12 @@ def pipeline_of(stages: Sequence[str]) -> Pipeline:
 
 
 @transaction.atomic
-def match_seller(alias: OwnerAlias, owner: Owner | None, *, actor: User) -> None:
+def match_seller(seller: str, owner: Owner | None, *, actor: User) -> None:
+    """`seller` is an address or a name."""
     require(actor, Role.ADMIN)
-    alias.owner = owner
-    alias.save()
+    alias, _ = OwnerAlias.objects.update_or_create(
+        seller=_spellings(seller, None)[0], defaults={"owner": owner}
+    )
     summary = phrase("Changed which CRM owner a seller is") if owner else phrase("Unmatched a seller")
     audit.record("crm.seller_matched", summary, actor=actor, subject=alias)
 

@@ -13,7 +13,7 @@ from crm_sync import connectors, mail, sms, sync
 from crm_sync.connectors.records import Check
 from crm_sync.delivery.switch import CRM_SIGNED_OUT, writes_enabled
 from crm_sync.errors import RemoteError
-from crm_sync.models import Delivery, Webhook
+from crm_sync.models import Delivery, OwnerAlias, Webhook
 
 __all__ = ["Check", "checks"]
 
@@ -29,7 +29,10 @@ def _crm() -> Iterator[Check]:
     try:
         yield from connectors.connect().checks()
     except RemoteError as error:
-        yield Check(name="CRM", ok=False, detail=error.reason)
+        yield Check(name=connectors.configured().label, ok=False, detail=error.reason)
+    if unmatched := OwnerAlias.objects.filter(owner=None).count():
+        detail = phrase("%(count)s match no owner. Match them under Settings, CRM.", count=unmatched)
+        yield Check(name="Sellers", ok=True, detail=detail)
 
 
 def _sync() -> Iterator[Check]:
@@ -59,6 +62,8 @@ def _writes() -> Iterator[Check]:
         **{state: troubled.get(state, 0) for state in ("failed", "unknown", "conflict")},
     )
     yield Check(name="Writes", ok=not troubled, detail=detail)
+    if troubled:
+        yield Check(name="Writes", ok=False, detail=phrase("Each has its way out under Settings, Writes."))
     if failed := Webhook.objects.filter(state=Delivery.State.FAILED).count():
         detail = phrase("%(failed)s failed. Send them again under Settings, Webhooks.", failed=failed)
         yield Check(name="Webhooks", ok=False, detail=detail)

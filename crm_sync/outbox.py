@@ -1,5 +1,6 @@
 """The way in for every write, and the ways out for one that did not go through."""
 
+from contextlib import suppress
 from datetime import timedelta
 from uuid import UUID
 
@@ -32,12 +33,14 @@ __all__ = [
     "reopen",
     "resend",
     "retry",
+    "retry_failed",
     "set_writes",
     "submit",
     "withdraw",
     "writes_enabled",
 ]
 
+MOST_RETRIED_AT_ONCE = 500
 MOVED_ON = phrase("This write has moved on since the page was loaded.")
 
 on_reopen: Hook[[Delivery, User]] = Hook()
@@ -118,6 +121,17 @@ def retry(delivery: Delivery, *, actor: User) -> None:
     _restart(delivery, state, phrase("Asked for another try"), actor)
 
 
+def retry_failed(*, actor: User) -> int:
+    """The oldest failed writes, once their common cause is mended. Returns how many were started."""
+    started = 0
+    failed = Delivery.objects.filter(state=State.FAILED, payload__data__isnull=False).order_by("pk")
+    for delivery in failed[:MOST_RETRIED_AT_ONCE]:
+        with suppress(Conflict):
+            retry(delivery, actor=actor)
+            started += 1
+    return started
+
+
 @transaction.atomic
 def resend(delivery: Delivery, *, actor: User) -> None:
     """A person has checked that an unknown write did not arrive."""
@@ -151,12 +165,16 @@ def hurry(delivery: Delivery, *, actor: User) -> None:
 
 
 @transaction.atomic
-def reopen(delivery: Delivery, *, actor: User) -> None:
-    """Hand a refused or conflicting write back to be decided again, so that what is sent has been shown."""
+def reopen(delivery: Delivery, *, actor: User) -> bool:
+    """Hand a refused or conflicting write back to be decided again, and say whether it was taken.
+
+    It is not edited here, because what is sent must be what a decision was shown.
+    """
     require(actor, Role.ADMIN)
     if not delivery.can_be_reopened:
         raise Conflict(MOVED_ON)
     on_reopen.run(delivery, actor)
+    return Delivery.objects.filter(pk=delivery.pk, state=State.CANCELLED).exists()
 
 
 def _take(delivery: Delivery) -> Delivery:

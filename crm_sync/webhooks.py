@@ -4,13 +4,16 @@ import base64
 import hmac
 import json
 import time
+from uuid import uuid4
 
 import httpx2
 from django.conf import settings
 from django.db import transaction
+from django.utils import timezone
 
 from core import audit, jobs
 from core.access import require
+from core.errors import Invalid
 from core.models import Role, User
 from core.values import Phrase, phrase
 from crm_sync.delivery.switch import POLL_SECONDS, writes_enabled
@@ -18,6 +21,7 @@ from crm_sync.http import retry_after
 from crm_sync.models import Delivery, Endpoint, Webhook
 
 SEND = "send-webhook"
+MOST_ENDPOINTS = 20
 
 State = Delivery.State
 
@@ -25,6 +29,10 @@ State = Delivery.State
 @transaction.atomic
 def add_endpoint(url: str, *, actor: User) -> Endpoint:
     require(actor, Role.ADMIN)
+    if Endpoint.objects.filter(url=url).exists():
+        raise Invalid(phrase("That address is already listed."))
+    if Endpoint.objects.count() >= MOST_ENDPOINTS:
+        raise Invalid(phrase("There can be %(limit)s endpoints at most.", limit=MOST_ENDPOINTS))
     endpoint = Endpoint.objects.create(url=url)
     audit.record("webhook.added", phrase("Added a webhook endpoint"), actor=actor, subject=endpoint)
     return endpoint
@@ -60,7 +68,7 @@ def send(lease: jobs.Lease) -> None:
     if not writes_enabled():
         raise jobs.Postpone(POLL_SECONDS)
     try:
-        _post(webhook)
+        _post(webhook.endpoint, f"msg_{webhook.delivery.key}", _event(webhook.delivery))
     except jobs.Retry as failure:
         waiting.update(error=failure.reason.model_dump())
         raise
@@ -73,14 +81,21 @@ def give_up(subject: str, reason: Phrase) -> None:
     jobs.cancel(SEND, subject)
 
 
-def _post(webhook: Webhook) -> None:
-    body = json.dumps(_event(webhook.delivery), sort_keys=True).encode()
-    headers = _signed(f"msg_{webhook.delivery.key}", body, webhook.endpoint.secret)
+def ping(endpoint: Endpoint) -> None:
+    """Raises `Retry` or `GiveUp` unless the endpoint takes a test message."""
+    _post(
+        endpoint, f"msg_{uuid4().hex}", {"type": "ping", "timestamp": timezone.now().isoformat(), "data": {}}
+    )
+
+
+def _post(endpoint: Endpoint, id: str, event: dict[str, object]) -> None:
+    body = json.dumps(event, sort_keys=True).encode()
+    headers = _signed(id, body, endpoint.secret)
     try:
         # Streamed, so that the answer's body is never read. Redirects are not followed.
         with httpx2.stream(
             "POST",
-            webhook.endpoint.url,
+            endpoint.url,
             content=body,
             headers=headers,
             timeout=settings.CRM.crm_timeout_seconds,

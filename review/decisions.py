@@ -79,6 +79,13 @@ def undo(action: CandidateAction, *, actor: User, version: int) -> Decision:
     return decision
 
 
+@outbox.on_reopen
+def _undo_approval_of(delivery: Delivery, actor: User) -> None:
+    decision = Decision.objects.get(pk=delivery.decision_id)
+    if decision.kind == Decision.Kind.APPROVE:
+        undo(decision.action, actor=actor, version=decision.action.version)
+
+
 def read_reason(reason: str, note: str) -> tuple[str, str]:
     """One of the listed reasons and a note. A reason in the person's own words joins the note."""
     code = reason.strip().lower().replace(" ", "_")

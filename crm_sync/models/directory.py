@@ -1,7 +1,7 @@
 """What the CRM holds, as last synced. For the built-in CRM these rows are the CRM itself."""
 
 from datetime import datetime
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 from uuid import uuid4
 
 from django.conf import settings
@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from crm_sync.writes import DEAL_FIELDS, DealField
 
-R = TypeVar("R", bound="Record")
+R = TypeVar("R", bound=models.Model)
 
 AMOUNT_LIMIT = 10**15
 
@@ -25,7 +25,7 @@ def new_id() -> str:
 
 
 class RecordQuerySet(models.QuerySet[R]):
-    def current(self) -> "RecordQuerySet[R]":
+    def current(self) -> Self:
         """Records that still exist, in the CRM that is configured now."""
         return self.filter(crm=configured_crm(), archived=False)
 

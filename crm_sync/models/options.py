@@ -1,16 +1,11 @@
-from django.core.validators import MaxValueValidator
 from django.db import models
-from django.utils.translation import gettext_lazy as _
 
 from core.models import Singleton
 
 
 class CrmOptions(Singleton):
     reminder_days = models.PositiveSmallIntegerField(
-        _("Reminder, in business days"),
-        default=3,
-        validators=[MaxValueValidator(260)],
-        help_text=_("This CRM demands a date on every task. One with no date agreed gets this reminder."),
+        default=3, help_text="Business days, for a task with no date in a CRM that demands one"
     )
 
     def __str__(self) -> str:

@@ -32,5 +32,8 @@ class Webhook(models.Model):
     state = models.CharField(max_length=20, choices=DeliveryState, default=DeliveryState.WAITING)
     error = models.JSONField(null=True, help_text="A Phrase")
 
+    class Meta:
+        indexes = [models.Index(fields=["state", "endpoint"])]
+
     def __str__(self) -> str:
         return f"Webhook {self.pk}"

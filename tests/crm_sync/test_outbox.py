@@ -66,7 +66,7 @@ def test_nothing_is_sent_when_the_approval_rolls_back():
         approve(new_task())
         transaction.set_rollback(True)
     jobs.run_due()
-    assert not (CrmTask.objects.exists() or Task.objects.exists() or Job.objects.exists())
+    assert [model.objects.count() for model in (CrmTask, Task, Job)] == [0, 0, 0]
 
 
 def test_a_job_that_comes_twice_writes_once():
@@ -89,7 +89,7 @@ def test_an_undone_task_leaves_the_list_and_returns_as_the_same_row():
     outbox.withdraw(first.decision_id)
     wait(5)
     assert run(first).state == "cancelled"
-    assert not (Task.objects.exists() or CrmTask.objects.exists())
+    assert (Task.objects.count(), CrmTask.objects.count()) == (0, 0)
 
     deliver(new_task(title="Second thoughts"), action_id=1)
     task = Task.objects.get()

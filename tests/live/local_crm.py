@@ -26,7 +26,8 @@ import os
 from crm.settings import *
 
 OPTIONS = {"transaction_mode": "IMMEDIATE", "timeout": 20, "init_command": "PRAGMA synchronous=OFF"}
-DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": os.environ["DB"], "OPTIONS": OPTIONS}}
+ENGINE = "django.db.backends.sqlite3"
+DATABASES = {"default": {"ENGINE": ENGINE, "NAME": os.environ["DB"], "OPTIONS": OPTIONS}}
 CELERY_BROKER_URL = "memory://"
 CELERY_RESULT_BACKEND = "cache+memory://"
 """

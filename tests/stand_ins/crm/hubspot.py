@@ -21,23 +21,23 @@ PROPERTIES = {
     "companies": {"name": _TEXT, "domain": _TEXT},
     "contacts": {"firstname": _TEXT, "lastname": _TEXT, "email": _TEXT},
     "deals": {
-        **{"dealname": _TEXT, "hs_next_step": _TEXT, "amount": _NUMBER, "closedate": _TIME},
-        **{"pipeline": "default", "dealstage": "|".join(STAGES)},
-        **{"deal_currency_code": "USD", "hubspot_owner_id": _OWNER},
+        "dealname": _TEXT, "hs_next_step": _TEXT, "amount": _NUMBER, "closedate": _TIME,
+        "pipeline": "default", "dealstage": "|".join(STAGES),
+        "deal_currency_code": "USD", "hubspot_owner_id": _OWNER,
     },
     "tasks": {
-        **{"hs_task_subject": _TEXT, "hs_task_body": _TEXT, "hs_timestamp": _TIME},
+        "hs_task_subject": _TEXT, "hs_task_body": _TEXT, "hs_timestamp": _TIME,
         "hs_task_status": "NOT_STARTED|COMPLETED|IN_PROGRESS|WAITING|DEFERRED",
-        **{"hs_task_type": "TODO|CALL|EMAIL", "hubspot_owner_id": _OWNER},
+        "hs_task_type": "TODO|CALL|EMAIL", "hubspot_owner_id": _OWNER,
     },
     "tickets": {
-        **{"subject": _TEXT, "content": _TEXT, "hs_pipeline": "0", "hs_pipeline_stage": "1|4"},
+        "subject": _TEXT, "content": _TEXT, "hs_pipeline": "0", "hs_pipeline_stage": "1|4",
         "hs_ticket_priority": "LOW|MEDIUM|HIGH|URGENT",
     },
     "emails": {
-        **{"hs_email_subject": _TEXT, "hs_email_text": _TEXT, "hs_timestamp": _TIME},
+        "hs_email_subject": _TEXT, "hs_email_text": _TEXT, "hs_timestamp": _TIME,
         "hs_email_direction": "EMAIL|INCOMING_EMAIL|FORWARDED_EMAIL",
-        **{"hs_email_status": "BOUNCED|FAILED|SCHEDULED|SENDING|SENT", "hubspot_owner_id": _OWNER},
+        "hs_email_status": "BOUNCED|FAILED|SCHEDULED|SENDING|SENT", "hubspot_owner_id": _OWNER,
     },
 }
 REQUIRED = {

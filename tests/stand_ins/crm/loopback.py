@@ -89,6 +89,17 @@ class Server:
         """Raises the reply to a request that is turned away."""
 
 
+class Receiver(Server):
+    """Gives each of its `replies` in turn, and then the usual one."""
+
+    def __init__(self, usual):
+        super().__init__()
+        self.usual, self.replies = usual, []
+
+    def answer(self, request):
+        return self.replies.pop(0) if self.replies else self.usual
+
+
 class Proxy(Server):
     """Forwards each request, unless a fault takes it. A fault is a function of the request and `forward`."""
 

@@ -21,18 +21,18 @@ FIELDS = {
     "Account": {"Name": 255},
     "Contact": {"Name": 121, "Email": 80, "AccountId": {"Account"}},
     "Opportunity": {
-        **{"Name": 120, "StageName": list(STAGES), "Amount": float, "CloseDate": "date", "NextStep": 255},
-        **{"Probability": float, "ForecastCategoryName": ["Pipeline", "Commit", "Closed"]},
-        **{"OwnerId": {"User"}, "AccountId": {"Account"}, "HasOpportunityLineItem": bool},
+        "Name": 120, "StageName": list(STAGES), "Amount": float, "CloseDate": "date", "NextStep": 255,
+        "Probability": float, "ForecastCategoryName": ["Pipeline", "Commit", "Closed"],
+        "OwnerId": {"User"}, "AccountId": {"Account"}, "HasOpportunityLineItem": bool,
     },
     "OpportunityContactRole": {"OpportunityId": {"Opportunity"}, "ContactId": {"Contact"}},
     "OpportunityStage": {
-        **{"ApiName": 255, "MasterLabel": 255, "IsActive": bool, "IsClosed": bool, "SortOrder": float}
+        "ApiName": 255, "MasterLabel": 255, "IsActive": bool, "IsClosed": bool, "SortOrder": float
     },
     "TaskStatus": {"ApiName": 255, "IsClosed": bool, "SortOrder": float},
     "Task": {
-        **{"Subject": 255, "Description": 32_000, "ActivityDate": "date", "Status": STATUSES},
-        **{"OwnerId": {"User"}, "WhatId": {"Opportunity", "Account"}, "WhoId": {"Contact"}},
+        "Subject": 255, "Description": 32_000, "ActivityDate": "date", "Status": STATUSES,
+        "OwnerId": {"User"}, "WhatId": {"Opportunity", "Account"}, "WhoId": {"Contact"},
         "TaskSubtype": ["Task", "Email"],
     },
     "Case": {"Subject": 255, "Description": 32_000, "Priority": ["High", "Medium", "Low"]},
