@@ -1,0 +1,20 @@
+"""A worker's process. Importing this sets Django up, so that a killed one is replaced by a mere fork."""
+
+import threading
+from unittest.mock import patch
+
+import django
+
+from core.environment import Environment
+
+Environment.model_config["env_file"] = None
+django.setup()
+
+
+def work(looks_up: bool) -> None:
+    from core.jobs.worker import Worker
+
+    if not looks_up:  # The product has no such switch.
+        patch("crm_sync.delivery.protocol.Attempt._recover", return_value=None).start()
+    with Worker(["delivery"]).running():
+        threading.Event().wait()
