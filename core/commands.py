@@ -1,9 +1,10 @@
-from typing import Any
+from typing import Any, TextIO, cast
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
 from filelock import FileLock
+from rich.console import Console
 
 from core.schema import is_migrated
 from core.values import Explained
@@ -13,6 +14,11 @@ class Command(BaseCommand):
     """Reports an explained error as a message, not a traceback."""
 
     requires_system_checks = []
+
+    def console(self, *, stderr: bool = False) -> Console:
+        """For tables and progress bars. It reads no text as markup."""
+        stream = self.stderr if stderr else self.stdout
+        return Console(file=cast(TextIO, stream._out), markup=False, soft_wrap=stderr)
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:

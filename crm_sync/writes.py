@@ -101,4 +101,5 @@ class Sms(Value):
 
 Write = NewTask | TaskEdit | TaskCancel | DealUpdate | Email | NewTicket | Sms
 
-WRITE: TypeAdapter[Write] = TypeAdapter(Annotated[Write, Field(discriminator="kind")])
+_Tagged = Annotated[Write, Field(discriminator="kind")]
+WRITE: TypeAdapter[Write] = TypeAdapter(_Tagged)

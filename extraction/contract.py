@@ -88,4 +88,5 @@ class NoAction(_Action):
 
 Action = CreateTask | UpdateOpportunity | SendFollowUp | NoAction
 
-ACTION: TypeAdapter[Action] = TypeAdapter(Annotated[Action, Field(discriminator="action_type")])
+_Tagged = Annotated[Action, Field(discriminator="action_type")]
+ACTION: TypeAdapter[Action] = TypeAdapter(_Tagged)

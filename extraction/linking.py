@@ -1,5 +1,7 @@
 """Finding a call's deal in the CRM directory."""
 
+from collections.abc import Sequence
+
 from core.errors import Invalid
 from core.values import phrase
 from crm_sync import directory
@@ -27,7 +29,7 @@ def deal_called(id_or_name: str) -> Deal:
     return found[0]
 
 
-def contacts_of(participants: list[Participant]) -> list[Contact]:
+def contacts_of(participants: Sequence[Participant]) -> list[Contact]:
     addresses = [person.email.lower() for person in participants if person.email and person.side != "seller"]
     return list(Contact.objects.current().filter(email__in=addresses)) if addresses else []
 

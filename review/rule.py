@@ -94,4 +94,5 @@ def _obstacles(facts: Facts, rule: Rule) -> list[Reason]:
 
 
 def _moves_too_far(now: Decimal | None, proposed: Decimal, *, limit: Decimal | None) -> bool:
-    return limit is not None and abs(proposed - (now or 0)) * 100 > limit * abs(now or 0)
+    now = now or Decimal()
+    return limit is not None and abs(proposed - now) * 100 > limit * abs(now)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from datetime import timedelta
+from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -106,7 +107,7 @@ def _share(amounts: Amounts, name: str, of: tuple[str, ...]) -> float | None:
 
 
 def _commonest(
-    period: Amounts, group: str, labels: Mapping[str, StrOrPromise]
+    period: Amounts, group: str, labels: Mapping[Any, StrOrPromise]
 ) -> list[tuple[StrOrPromise, int]]:
     counts = [
         (label, int(count)) for code, label in labels.items() if (count := period.get(f"{group}:{code}"))

@@ -35,7 +35,7 @@ class CallActionKind(ActionKind[P]):
     def evidence_context(self, action: CandidateAction, *, whole: bool) -> dict[str, Any]:
         call, assessment = call_of(action), action.current
         doubts = [finding.span for finding in assessment.text.findings if finding.span]
-        revision = Revision.objects.select_related("text").filter(pk=assessment.revision_id).first()
+        revision = Revision.objects.select_related("text").filter(pk=assessment.revision_id or 0).first()
         turns = call.turns(revision)
         shown = shown_turns(turns, assessment.text.evidence, doubts, whole=whole)
         return {"call": call, "turns": shown, "has_doubts": bool(doubts), "left_out": len(turns) - len(shown)}

@@ -66,7 +66,8 @@ class CreateTask(CallActionKind[TaskPayload]):
         return fields | people | {"reminder_date": _reminder(fields["due_date"])}
 
     def amend(self, action: CandidateAction, fields: Fields, edits: Fields, actor: User | None) -> Fields:
-        transcript, derived = call_of(action), {}
+        transcript = call_of(action)
+        derived: Fields = {}
         if "owner" in edits:
             edits = edits | {"owner": edits["owner"] and _full_name(transcript, str(edits["owner"]))}
             derived |= _people(transcript, edits["owner"])

@@ -5,11 +5,11 @@ from argparse import ArgumentParser
 from contextlib import nullcontext
 from typing import Any
 
-import waitress
 from django.conf import settings
 from django.core.management import CommandError
 from django.core.wsgi import get_wsgi_application
 from django.db import connection
+from waitress.server import create_server
 
 from config import demo
 from core import accounts
@@ -57,7 +57,7 @@ class Command(DatabaseCommand):
 
 def _listen(host: str, port: int) -> Any:
     try:
-        return waitress.create_server(
+        return create_server(
             get_wsgi_application(),
             host=host,
             port=port,

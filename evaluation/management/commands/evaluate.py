@@ -5,7 +5,6 @@ from typing import Any
 
 from django.core.management import CommandError
 from pydantic import TypeAdapter, ValidationError
-from rich.console import Console
 from rich.table import Table
 
 from core.commands import DatabaseCommand
@@ -58,7 +57,7 @@ class Command(DatabaseCommand):
             raise CommandError(f"Worse than the baseline: {slips}.")
 
     def _print_tables(self, report: Report) -> None:
-        console = Console(file=self.stdout._out, markup=False)
+        console = self.console()
         overall = Table("Measure", "Result", "95% interval", "Count")
         for measure, rate in report.overall.items():
             interval = "{:.1%} to {:.1%}".format(*rate.interval) if rate.interval else ""

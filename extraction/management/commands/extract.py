@@ -6,7 +6,6 @@ from typing import Any
 from django.conf import settings
 from django.core.management import CommandError
 from django.db import connection
-from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
@@ -82,7 +81,7 @@ class Command(commands.Command):
                 _plain(action.due_date or action.value),
                 _plain("\n".join([*quotes, *(f"! {finding.message}" for finding in action.findings)])),
             )
-        Console(file=self.stdout._out).print(table)
+        self.console().print(table)
 
 
 def _plain(value: object) -> Text:

@@ -9,7 +9,6 @@ from typing import Any
 
 from django.core.management import CommandError
 from django.db import close_old_connections
-from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from core import commands
@@ -91,7 +90,7 @@ class Command(commands.DatabaseCommand):
             raise CommandError("What is named above was not imported.")
 
     def _with_progress(self, paths: list[Path]) -> Iterator[Result]:
-        console = Console(file=self.stderr._out, soft_wrap=True)
+        console = self.console(stderr=True)
         columns = [*Progress.get_default_columns(), MofNCompleteColumn()]
         with Progress(*columns, console=console, disable=not console.is_terminal) as progress:
             for path in progress.track(paths, description="Importing"):
