@@ -18,7 +18,7 @@ class SingleSignOnSettings(Environment):
         needed = (self.oidc_url, self.oidc_client_id, self.oidc_client_secret)
         if any(needed) and not all(needed):
             raise ValueError(
-                "set all of COUNTERSIGN_OIDC_URL, COUNTERSIGN_OIDC_CLIENT_ID and COUNTERSIGN_OIDC_CLIENT_SECRET"
+                "Set COUNTERSIGN_OIDC_URL, COUNTERSIGN_OIDC_CLIENT_ID and COUNTERSIGN_OIDC_CLIENT_SECRET."
             )
         return self
 

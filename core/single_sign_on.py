@@ -46,13 +46,12 @@ def _only_user_of(request: HttpRequest, login: SocialLogin) -> User:
     address = next((each.email for each in login.email_addresses if each.verified), None)
     if address is None:
         _refuse(request, gettext("The sign-on service did not confirm your e-mail address. Ask an admin."))
-    match list(User.objects.filter(email__iexact=address, is_active=True)):
-        case [user]:
-            return user
-        case []:
-            _refuse(request, gettext("Nobody here has your e-mail address. Ask an admin to add you."))
-        case _:
-            _refuse(request, gettext("Several people here have your e-mail address. Ask an admin."))
+    users = list(User.objects.filter(email__iexact=address, is_active=True))
+    if not users:
+        _refuse(request, gettext("Nobody here has your e-mail address. Ask an admin to add you."))
+    if len(users) > 1:
+        _refuse(request, gettext("Several people here have your e-mail address. Ask an admin."))
+    return users[0]
 
 
 def _refuse(request: HttpRequest, reason: StrOrPromise) -> NoReturn:
