@@ -74,7 +74,7 @@ def main() -> None:
 
 @contextmanager
 def scratch_installation(folder: str, database_url: str | None) -> Iterator[None]:
-    """Cut off from the developer's own settings and .env file, so that no real CRM or mailbox is written to."""
+    """Cut off from the developer's own settings and .env file, so that nothing real is written to."""
     for name in list(os.environ):
         if name.startswith(("COUNTERSIGN_", "DATABASE_URL", "REDIS_URL", "EMAIL_URL")):
             del os.environ[name]

@@ -1,4 +1,4 @@
-"""The queue's order: urgent first, a backlog last, and otherwise the oldest. It is read a window at a time."""
+"""The queue's order: urgent first, a backlog last, and otherwise the oldest."""
 
 from dataclasses import dataclass
 from datetime import timedelta

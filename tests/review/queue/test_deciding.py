@@ -42,7 +42,8 @@ def test_approving_from_an_old_tab_names_who_was_first(propose, dana, morgan, ma
 def test_an_untouched_form_is_no_edit(propose, dana):
     [action] = propose(follow_up(body=f"Hi Tom,\n\n{PROMISE}"))
     page = dana.get("/queue/").text
-    assert "Tom Ruiz &lt;tom@acme.example&gt;" in page and "maya@vendor.example" in page
+    assert "Tom Ruiz &lt;tom@acme.example&gt;" in page
+    assert "maya@vendor.example" in page
     decide(dana, action, address="tom@acme.example", subject="SOC 2 report", body=f"Hi Tom,\r\n\r\n{PROMISE}")
     assert Decision.objects.get().text.changes == {}
 
@@ -79,7 +80,8 @@ def test_a_deal_change_replaces_only_the_value_that_was_shown(propose, dana):
     action = price_change(propose)
     Deal.objects.update(amount=47000, changes={"amount": timezone.now().isoformat()})
     page = dana.get("/queue/")
-    assert "47,000" in page.text and "changed in the CRM after the call" in page.text
+    assert "47,000" in page.text
+    assert "changed in the CRM after the call" in page.text
     assert decide(dana, action).status_code == 409
     assert decide(dana, now(action), field="stage", value="Proposal", expected="Other").status_code == 422
 
@@ -96,7 +98,8 @@ def test_what_the_crm_or_the_policy_rules_out_is_not_offered(propose, dana, monk
     page = dana.get("/queue/")
     assert [kind.name for kind in page.context["addable"]] == ["create_task", "update_opportunity"]
     assert "This CRM cannot change a deal" in page.text
-    assert '<option value="stage">' in page.text and '<option value="close_date">' not in page.text
+    assert '<option value="stage">' in page.text
+    assert '<option value="close_date">' not in page.text
     assert 'data-key="a"' not in page.text
 
     spans = json.dumps([{"turn": 1, "start": 0, "end": 3}])
@@ -123,7 +126,8 @@ def test_a_spot_check_looks_like_any_other_clean_action(propose, dana):
     for action in (spot, unsure):
         page = dana.get(f"/queue/{action.pk}/").text
         assert str(rule.UNMARKED.phrase) in page
-        assert "spot" not in page.lower() and "confidence" not in page
+        assert "spot" not in page.lower()
+        assert "confidence" not in page
 
 
 def test_undo_works_until_the_write_is_attempted(propose, dana):
@@ -183,4 +187,5 @@ def test_the_link_to_an_erased_calls_item_says_so(propose, dana, admin):
     action = price_change(propose)
     erasure.erase(action.transcript, actor=admin)
     page = dana.get(f"/queue/{action.pk}/").text
-    assert "These words have been erased." in page and "fifty-five" not in page
+    assert "These words have been erased." in page
+    assert "fifty-five" not in page

@@ -47,8 +47,10 @@ def test_the_job_sends_counts_and_a_link_but_no_words_from_a_call(propose, mailo
     jobs.run_due()
     [message] = mailoutbox
     assert message.subject == "2 actions wait for review"
-    assert "Create task: 2" in message.body and "/queue/" in message.body
-    assert "deck" not in message.body and "Acme" not in message.body
+    assert "Create task: 2" in message.body
+    assert "/queue/" in message.body
+    assert "deck" not in message.body
+    assert "Acme" not in message.body
 
 
 def test_an_empty_queue_sends_nothing(db, round_at):

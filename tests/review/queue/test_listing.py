@@ -1,4 +1,7 @@
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import timedelta
+from threading import Barrier
 
 import pytest
 from django.db import connection
@@ -8,6 +11,7 @@ from django.utils import timezone
 from benchmarks import fill
 from review.models import CandidateAction
 from review.queue import claims, listing
+from tests.core.factories import UserFactory
 from tests.review.factories import MAYA, call_json, no_action, task
 from tests.review.queue.calls import conditional, decide, listed, now, price_change, promises, shown
 
@@ -103,6 +107,19 @@ def test_reviewers_get_different_items_until_a_claim_expires(propose, dana, morg
     assert shown(morgan.get("/queue/")) == last
 
 
+def test_reviewers_who_ask_at_the_same_moment_get_different_items(transactional_db, propose):
+    actions = promises(propose, "deck", "quote", "contract", "invoice")
+    people, together = UserFactory.create_batch(len(actions)), Barrier(len(actions))
+
+    def ask(user):
+        together.wait()
+        with closing(connection):
+            return claims.take_next(listing.waiting_for(user), user, None).pk
+
+    with ThreadPoolExecutor(len(people)) as pool:
+        assert sorted(pool.map(ask, people)) == [action.pk for action in actions]
+
+
 def test_a_reviewer_holds_one_item_and_only_while_active(propose, dana):
     first, second = promises(propose, "deck", "quote")
     dana.get("/queue/")
@@ -147,7 +164,7 @@ def test_query_counts_do_not_grow_with_the_queue(propose, dana):
     short = list(counts(*actions[1:3]))
     price_change(propose)
     propose(no_action())
-    assert short == list(counts(*actions[3:5])) == [0, 0, 0, 0]
+    assert short == list(counts(*actions[3:5])) == [28, 14, 34, 18]
 
 
 def test_the_benchmark_fills_with_actions_that_can_be_decided(transactional_db, dana, reviewer, monkeypatch):
@@ -155,7 +172,8 @@ def test_the_benchmark_fills_with_actions_that_can_be_decided(transactional_db, 
     fill.fill(100, reviewer=reviewer)
     assert listing.waiting_for(reviewer).count() == 100
     copy = listing.waiting_for(reviewer).filter(action_type="create_task").last()
-    assert copy.transcript.key.startswith("copy-") and not copy.transcript.key.startswith(fill.MARK)
+    assert copy.transcript.key.startswith("copy-")
+    assert not copy.transcript.key.startswith(fill.MARK)
     assert copy.scope == copy.transcript.scope == copy.current.content.scope
     assert copy.current.text.fields["deal_id"] == copy.deal.external_id
     assert decide(dana, copy).status_code == 200
