@@ -32,6 +32,6 @@ def distrust_unfinished_writes() -> int:
 
 @on_decision
 def look_up_before_writing(decision: Decision) -> None:
-    """An action that is older than a restore may have been approved, and written, in the time that was lost."""
+    """An action older than a restore may have been approved, and written, in the time that was lost."""
     restored_since = AuditEvent.objects.filter(kind=RESTORED, created_at__gt=decision.action.created_at)
     Delivery.objects.filter(Exists(restored_since), decision_id=decision.pk).update(doubted_at=timezone.now())

@@ -29,6 +29,6 @@ class Command(commands.Command):
         if not moved:
             count = recovery.distrust_unfinished_writes()
             self.stdout.write(
-                f"Outside writes are paused, and {count:,} unfinished ones count as unknown: each is looked up "
-                "before anything is sent. An admin resumes writes on the Policy page."
+                f"Outside writes are paused, and {count:,} unfinished ones count as unknown: each is "
+                "looked up before anything is sent. An admin resumes writes on the Policy page."
             )
