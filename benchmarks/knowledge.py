@@ -6,6 +6,7 @@ An intent's training phrasings are its article, under the intent's name.
 
 import argparse
 import csv
+import logging
 import random
 import statistics
 import tempfile
@@ -33,6 +34,7 @@ Articles = dict[str, tuple[str, str]]
 
 
 def main() -> None:
+    logging.getLogger("bm25s").setLevel(logging.WARNING)
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument(

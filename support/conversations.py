@@ -1,5 +1,6 @@
 """What customers and staff can do to a conversation. Pages and the API both come here."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 
 from django.db import transaction
@@ -17,7 +18,7 @@ from review import decisions
 from review.kinds.call import one_line
 from review.models import CandidateAction, Decision, DecisionText
 from review.transitions import move
-from support import wording
+from support import transcript, wording
 from support.agent import actions
 from support.agent.events import CustomerWrote, NoticeGiven, StaffWrote, TakenOver
 from support.agent.journal import ADVANCE, Journal
@@ -56,7 +57,7 @@ def start(workflow: Workflow, message: str, customer: Customer, *, actor: User |
 
 
 def add_message(conversation: Conversation, message: str, *, actor: User | None) -> None:
-    text = _redacted(message)
+    text = _redacted(message, transcript.messages(conversation))
     with transaction.atomic():
         journal = _as_customer(conversation, actor)
         _limit_messages(journal)
@@ -127,8 +128,9 @@ def _checked(message: str) -> str:
     return text
 
 
-def _redacted(message: str) -> str:
-    return ExtractionOptions.load().redactor().text(_checked(message))
+def _redacted(message: str, earlier: Sequence[transcript.Said] = ()) -> str:
+    answering = earlier[-1].text if earlier else ""
+    return ExtractionOptions.load().redactor().text(_checked(message), answering=answering)
 
 
 def _add_from_customer(journal: Journal, text: str) -> None:

@@ -20,7 +20,7 @@ SHORTEST_WITH_TWO_SLIPS = 8
 def search(question: str, category: str | None = None, limit: int = 3) -> list[Article]:
     """The articles that fit, best first. None may."""
     totals = IndexTotals.load()
-    among = set(Article.objects.filter(category=category).values_list("pk", flat=True)) if category else None
+    among = list(Article.objects.filter(category=category).values_list("pk", flat=True)) if category else None
     ids = Ranker(totals.articles, totals.length).best(_postings(question), limit, among)
     found = Article.objects.in_bulk(ids)
     return [found[id] for id in ids if id in found]

@@ -1,10 +1,12 @@
 """BM25 over packed postings, and the least score at which an article fits a question."""
 
-import heapq
 import math
 import struct
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
 
 from support.knowledge.terms import is_han
 
@@ -14,11 +16,11 @@ Posting = tuple[int, int, int]
 _PACKED = struct.Struct("<III")
 
 SATURATION = 2.0
-LENGTH_EFFECT = 0.75
+LENGTH_EFFECT = 0.4
 
 LEAST_FIT = 0.12
 """Of the score of an article that was about every word of the question."""
-LONGEST_QUESTION = 6
+LONGEST_QUESTION = 4
 """In rare words. A long message says much that no article needs to match."""
 UNKNOWN_PAIR = 0.35
 """Most pairs of Chinese characters that no article has only straddle two words."""
@@ -38,26 +40,27 @@ class Ranker:
     articles: int
     length: int
 
-    def best(
-        self, postings: Mapping[str, bytes], limit: int, among: Collection[int] | None = None
-    ) -> list[int]:
+    def best(self, postings: Mapping[str, bytes], limit: int, among: list[int] | None = None) -> list[int]:
         """The ids of the articles that fit, best first. A term that no article has comes with no postings."""
-        scores = self._scores(postings.values())
-        candidates = scores if among is None else scores.keys() & among
-        ranked = heapq.nlargest(limit, candidates, key=scores.__getitem__)
-        if not ranked or scores[ranked[0]] < LEAST_FIT * self._ideal(postings):
+        if not any(postings.values()):
             return []
-        return [id for id in ranked if scores[id] >= LEAST_BESIDE_BEST * scores[ranked[0]]]
+        scores = self._scores(postings.values())
+        if among is not None:
+            scores[~np.isin(np.arange(len(scores)), among)] = 0
+        top = scores.max()
+        if top < LEAST_FIT * self._ideal(postings):
+            return []
+        ids = np.flatnonzero(scores >= LEAST_BESIDE_BEST * top)
+        return [int(id) for id in ids[np.argsort(-scores[ids], kind="stable")[:limit]]]
 
-    def _scores(self, all_postings: Iterable[bytes]) -> dict[int, float]:
-        fixed = SATURATION * (1 - LENGTH_EFFECT)
-        per_term = SATURATION * LENGTH_EFFECT * self.articles / max(self.length, 1)
-        scores: dict[int, float] = {}
-        for postings in all_postings:
-            weight = self._rarity(len(postings) // _PACKED.size)
-            for id, count, length in unpacked(postings):
-                scores[id] = scores.get(id, 0) + weight * count / (count + fixed + per_term * length)
-        return scores
+    def _scores(self, all_postings: Collection[bytes]) -> NDArray[np.float64]:
+        """Indexed by the articles' ids."""
+        sizes = [len(postings) // _PACKED.size for postings in all_postings]
+        ids, counts, lengths = np.frombuffer(b"".join(all_postings), "<u4").reshape(-1, 3).T
+        rarities = np.repeat([self._rarity(size) for size in sizes], sizes)
+        relative_lengths = lengths * (self.articles / max(self.length, 1))
+        damping = SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * relative_lengths)
+        return np.bincount(ids, rarities * counts / (counts + damping)).astype(np.float64)
 
     def _ideal(self, postings: Mapping[str, bytes]) -> float:
         rarest, ideal = self._rarity(1), 0.0

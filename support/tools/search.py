@@ -5,7 +5,6 @@ from pydantic import Field
 
 from support.agent.events import Source
 from support.agent.workflow import Arguments, Context, Lookup, Result, ToolUnavailable
-from support.knowledge import index, passages
 
 LONGEST_QUERY = 500
 LONGEST_EXCERPT = 1500
@@ -37,6 +36,8 @@ class SearchKnowledgeBase(Lookup[Search]):
     result = Found
 
     def run(self, context: Context, arguments: Search) -> Found:
+        from support.knowledge import index, passages  # Every command loads the tools, and few need NumPy.
+
         try:
             found = index.search(arguments.query, arguments.category)
         except OperationalError as error:

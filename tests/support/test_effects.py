@@ -9,9 +9,11 @@ from crm_sync import outbox
 from crm_sync.connectors.builtin import Builtin
 from crm_sync.errors import Refused
 from crm_sync.models import Delivery, Ticket
+from crm_sync.settings import CrmSettings
 from review import decisions, policies
 from support import conversations
 from support.models import Customer
+from tests.stand_ins.crm.loopback import Receiver, Reply
 from tests.support.talk import notify, offered, search, sent_mail, ticket, use, with_the_number
 
 
@@ -210,3 +212,19 @@ def test_one_conversation_cannot_use_the_ticket_of_another(model, talk, set_mode
     chat = talk(f"What is in {number}?", Customer(id="C-8"))
 
     assert (chat.told, chat.actions) == (["I cannot see that ticket."], [])
+
+
+def test_sms_is_offered_once_twilio_is_set_up(model, talk, set_mode, settings):
+    def text_the_team(request):
+        return use(notify(channel="sms", ticket_id=with_the_number("{}")(request)))
+
+    set_mode("create_ticket", "auto")
+    model.script(use(ticket()), text_the_team, "The team knows.")
+    with Receiver(Reply(201, {"sid": "SM1"})) as twilio:
+        account = {"twilio_account_sid": "AC1", "twilio_auth_token": "secret", "twilio_from": "+15005550001"}
+        settings.CRM = CrmSettings(**account, twilio_url=twilio.url)
+        talk().approve(1)
+
+    [sent], number = twilio.requests, Ticket.objects.get().number
+    assert (sent.form["To"], sent.form["Body"]) == ("+14155550199", f"{number}: A customer is down.")
+    assert offered(model.requests[0], "send_notification")["channel"]["enum"] == ["email", "sms"]

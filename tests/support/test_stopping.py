@@ -75,8 +75,8 @@ def test_it_stops_when_the_model_stays_unavailable(any_model, talk):
         (use(*(search(f"word{n}") for n in range(9))), "at once"),
     ],
 )
-def test_it_stops_at_once_when_waiting_would_not_help(any_model, talk, step, because):
-    any_model.script(step)
+def test_it_stops_at_once_when_waiting_would_not_help(model, talk, step, because):
+    model.script(step)
 
     assert_handed_over(talk(), because)
 
