@@ -123,7 +123,7 @@ def _copied(model: type[Model], field: Field[Any, Any], strides: dict[type[Model
     )
     renamed = f"replace(CAST({old} AS text), '{MARK}', 'copy-' || n || '-')"
     refers_to = model if field.primary_key else field.related_model
-    if refers_to in strides and (model, field.name) not in _SHARED:
+    if isinstance(refers_to, type) and refers_to in strides and (model, field.name) not in _SHARED:
         return f"{old} + n * {strides[refers_to]}"
     if field.get_internal_type() == "UUIDField":
         return "gen_random_uuid()" if on_postgres else "lower(hex(randomblob(16)))"

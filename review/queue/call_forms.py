@@ -96,7 +96,7 @@ class DealForm(_OnDealForm):
     def prepare(self) -> None:
         field, offered = self.shown["field"], allowed_fields()
         self.offers_approval = field in offered
-        choices = [(name, FIELD_LABELS[name]) for name in offered]
+        choices = [(name, str(FIELD_LABELS[name])) for name in offered]
         if field not in offered:
             choices.insert(0, (field, gettext("Choose a field")))
         self.fields["field"].widget = Choice(choices, previews=True)

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from django_stubs_ext import StrOrPromise
-
 from core.models import User
 from crm_sync import directory
 from review.kinds.base import ACTION_KINDS, ActionKind
@@ -77,10 +75,9 @@ class Card:
         return [each for each in quotes if isinstance(each, str)] if isinstance(quotes, list) else []
 
     @property
-    def rejection_reasons(self) -> list[tuple[str, StrOrPromise]]:
+    def rejection_reasons(self) -> list[Decision.Reason]:
         is_nothing = self.action.action_type == "no_action"
-        reasons = [Decision.Reason.MISSED_ACTION, Decision.Reason.OTHER] if is_nothing else REJECTION_REASONS
-        return [(each.value, each.label) for each in reasons]
+        return [Decision.Reason.MISSED_ACTION, Decision.Reason.OTHER] if is_nothing else REJECTION_REASONS
 
 
 def addable_kinds() -> list[ActionKind[Any]]:

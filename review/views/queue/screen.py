@@ -46,7 +46,7 @@ class Screen:
         if self.request.htmx:
             return self.render("answer.html", context, status)
         context |= self.rows(card.action if card else None)
-        context |= {"addable": addable_kinds(), "reasons": [(r.value, r.label) for r in REJECTION_REASONS]}
+        context |= {"addable": addable_kinds(), "reasons": REJECTION_REASONS}
         context["decided"] = listing.just_decided_by(self.user)
         return self.render("page.html", context, status)
 
