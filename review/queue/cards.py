@@ -17,7 +17,9 @@ from review.rule import Reason
 
 State = CandidateAction.State
 
-REJECTION_REASONS = [each for each in Decision.Reason if each != Decision.Reason.MISSED_ACTION]
+REJECTION_REASONS: list[Decision.Reason] = [
+    each for each in Decision.Reason if each != Decision.Reason.MISSED_ACTION
+]
 
 
 @dataclass
