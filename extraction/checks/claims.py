@@ -54,6 +54,10 @@ class Claim:
         answer = answer_to(self.script, self.clauses[-1])
         return [] if answer and self.is_bystanders(answer[0]) else answer
 
+    @cached_property
+    def is_agreed(self) -> bool:
+        return agrees(self.answer)
+
     def is_finished(self, clause: Clause) -> bool:
         """Whether a clause's sentence is brought to an end, as far as this call's punctuation shows."""
         return bool(self.script.sentence(clause.sentence)[-1].mark) or not self.script.is_punctuated(

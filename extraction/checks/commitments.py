@@ -74,7 +74,7 @@ def _framed(clause: Clause) -> Commitment | None:
         if (
             term.means("wants")
             and clause.has("date")
-            and first(terms[at + 1 : at + 2], "determiner", "pronoun")
+            and (clause.is_han or first(terms[at + 1 : at + 2], "determiner", "pronoun"))
         ):
             return Commitment("request", clause, clause, term, None, terms[at + 1 :])
         if term.means("arrives"):
@@ -105,6 +105,13 @@ def _kind(clause: Clause, at: int) -> Kind | None:
             return "offer"
         if first(frame, "will", "unable") or (
             first(frame, "ongoing") and _is_planned(clause, at + len(frame))
+        ):
+            return "promise"
+        if (
+            term.means("singular")
+            and clause.has("date")
+            and first(ahead[:1], "sends")
+            and not clause.has("done")
         ):
             return "promise"
     if term.means("will") and clause.body and term is clause.body[0] and not clause.is_question:
@@ -186,7 +193,7 @@ def _continued(script: Script, clause: Clause) -> Commitment | None:
 
 def _unframed(clause: Clause) -> Commitment | None:
     """No subject: "Send me the deck" and 明天发我 ask, while 报价明天发您 promises."""
-    if not clause.body or clause.body[0].means("subject", "condition"):
+    if not clause.has("verb") or not clause.body or clause.opens_with("subject", "condition"):
         return None
     starts = [len(clause.lead_in)]
     if clause.is_han:
@@ -197,13 +204,11 @@ def _unframed(clause: Clause) -> Commitment | None:
         found = _predicate("request", clause, at, clause.terms[at])
         if not found or not found.verb or not found.verb.means("verb"):
             continue
-        if first(found.rest[:3] if not clause.is_han else found.rest, "to_me") or (
-            not clause.is_han
-            and found.verb is clause.body[0]
-            and clause.has("date")
-            and not found.verb.sense.thing
-        ):
+        if not clause.is_han:
+            is_order = clause.has("date") and not found.verb.sense.thing and not found.verb.sense.plain
+            return found if is_order or first(found.rest[:3], "to_me") else None
+        if first(found.rest, "to_me"):
             return found
-        if clause.is_han and clause.has("date") and first(found.rest, "to_you", "name", "sends"):
+        if clause.has("date") and first(found.rest, "to_you", "name", "sends"):
             return replace(found, kind="promise")
     return None

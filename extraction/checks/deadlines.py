@@ -117,6 +117,8 @@ def _without_time_of_day(atoms: list[Atom]) -> list[Atom]:
                 pass
             case [int(), str(unit), "until", *rest] if unit in UNITS:
                 kept += [*atoms[:2], "ago"]  # 三天前
+            case ["in", "by", *rest]:  # "booked in for tomorrow"
+                pass
             case ["by" | "at" | "until" | "hour" | "zone" | "nth_month", *rest]:
                 pass
             case [atom, *rest]:

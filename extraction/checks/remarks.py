@@ -16,6 +16,7 @@ from extraction.checks.commitments import commitment_in
 from extraction.checks.languages import Tag
 from extraction.checks.mentions import clauses_with_its_words, mention_in
 from extraction.checks.terms import first
+from extraction.checks.topics import things
 
 # own: the claim's words. lead: what governs them. trail: the speaker going on. reply: the answer.
 # nearby: soon after the exchange is over. later, earlier: anywhere else that the thing is named.
@@ -49,6 +50,10 @@ class Remark:
         return not self.elsewhere and (not self.clause.keys or self.clause.has("pronoun"))
 
     @property
+    def is_in_the_exchange(self) -> bool:
+        return self.where in {"trail", "reply"}
+
+    @property
     def is_afterthought(self) -> bool:
         """Whether it is the first thing said once the exchange is over, and has no subject of its own."""
         return self.where == "nearby" and not (self.clause.keys or self.drifted or self.elsewhere)
@@ -63,6 +68,11 @@ def remarks_on(claim: Claim) -> list[Remark]:
     found += _following(claim)
     seen = {remark.clause for remark in found if remark.where != "nearby"}
     return found + [remark for remark in _mentions(claim) if remark.clause not in seen]
+
+
+def afterwards(remarks: list[Remark]) -> list[Remark]:
+    """Those made after the claim, less any that take up another subject."""
+    return [r for r in remarks if r.where not in {"own", "lead", "earlier"} and not r.elsewhere]
 
 
 def _lead(claim: Claim) -> Iterator[Clause]:
@@ -101,7 +111,7 @@ def _left_hanging(claim: Claim, last: Clause, follows_on: bool, *, same_turn: bo
     if follows_on:
         yield from (clause for clause in said if clause.has("condition"))
     elif not any(commitment_in(claim.script, clause) for clause in said):
-        opens_with_if = said[-1].body[0].means("condition") and len(said) == 1
+        opens_with_if = said[-1].opens_with("condition") and len(said) == 1 and not said[-1].has("unable")
         asks_what_if = last.is_question and not same_turn and any(clause.has("condition") for clause in said)
         if opens_with_if or asks_what_if:
             yield from (clause for clause in said if clause.has("condition"))
@@ -128,16 +138,24 @@ def _following(claim: Claim) -> Iterator[Remark]:
         around = script.sentence(clause.sentence)[max(clause.place - 2, 0) : clause.place + 3]
         others = frozenset().union(*(said.keys for said in around)) - claim.said
         elsewhere = not names_it and (bool(others & raised) or asked_in == clause.turn - 1)
-        where: Where = "nearby" if not is_open else "trail" if clause.speaker == claim.speaker else "reply"
+        where = _where(claim, clause) if is_open else "nearby"
         since = [aside for aside in asides if is_open or aside.turn > over_after or aside.is_question]
         drifted = _has_drifted(last, clause, since) or (not is_open and claim.is_bystanders(clause))
-        yield Remark(clause, where, names_it and is_open, elsewhere, drifted, alone=not others)
+        yield Remark(clause, where, names_it and where != "nearby", elsewhere, drifted, alone=not others)
         if not is_open:
             held |= clause.keys
         if not names_it and others and clause.is_question and not is_open:
             asked_in = clause.turn
         if clause.keys - claim.topic and (not is_open or not clause.has(*_DOUBTS)):
             asides.append(clause)
+
+
+def _where(claim: Claim, clause: Clause) -> Where:
+    if clause.speaker != claim.speaker:
+        return "reply"
+    last, answer = claim.clauses[-1], claim.answer
+    starts_anew = clause.turn > last.turn and not (answer and answer[0].start <= clause.start)
+    return "nearby" if starts_anew and claim.is_finished(last) and not clause.has("but") else "trail"
 
 
 def _queries(answer: list[Clause]) -> bool:
@@ -184,7 +202,10 @@ def _mentions(claim: Claim) -> Iterator[Remark]:
                     Remark(said, "earlier", said is clause) for said in (clause, *_governing(claim, clause))
                 )
         elif mention == "plain" or _is_overturned(claim, clause):
-            yield Remark(clause, "later", names_it=True)
+            shares_only_the_day = clause.has("date") and clause.keys and not clause.keys & claim.said
+            yield Remark(
+                clause, "later", names_it=not shares_only_the_day or bool(things(clause.terms) & claim.things)
+            )
             around = (
                 *islice(claim.script.before(clause), min(clause.place, 2)),
                 *_what_follows(claim, clause),
@@ -195,18 +216,17 @@ def _mentions(claim: Claim) -> Iterator[Remark]:
 def _is_overturned(claim: Claim, clause: Clause) -> bool:
     """A loose mention counts only beside words that plainly undo something."""
     beside = claim.script.sentence(clause.sentence)[max(clause.place - 1, 0) : clause.place + 3]
-    has_new_day = any(said.has("date") and not said.keys - claim.said for said in beside)
-    is_ours = not clause.keys - claim.said
-    return (
-        clause.has("withdrawal", "drops", "handover")
-        or (is_ours and clause.has("unable", "caveat"))
-        or any(said.has("withdrawal") and not said.keys for said in beside)
-        or (clause.has("earlier") and any(said.has(*_STRONG, "negation") for said in beside))
-        or (
-            has_new_day
-            and (bool(clause.keys) or any(said.has(*_STRONG, "negation", "objection") for said in beside))
-        )
-    )
+    is_doubted = any(said.has(*_STRONG, "negation", "objection", "turnabout") for said in beside)
+    if clause.has("withdrawal", "drops", "handover") or (clause.has("earlier") and is_doubted):
+        return True
+    if clause.has("unable", "caveat") and not clause.keys - claim.said:
+        return True
+    if any(said.has("withdrawal") and not said.keys for said in beside):
+        return True
+    if clause.has("date") and is_doubted and clause.speaker == claim.speaker:
+        return True
+    has_a_day = any(said.has("date") and not said.keys - claim.said for said in beside)
+    return has_a_day and (is_doubted or bool(clause.keys))
 
 
 def _what_follows(claim: Claim, clause: Clause) -> Iterator[Clause]:

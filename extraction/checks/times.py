@@ -34,6 +34,8 @@ _RELATIVE_TO = {"before", "after", "from"}
 _NEVER_FIRST = {"or", "until", "within", "ago", "oclock", "zone", "nth_day", "afterwards"}
 _NEVER_LAST = {"by", "at", "in", "or", "this", "coming", "next", "last", "start", "few", *_RELATIVE_TO}
 
+_LONGEST_LEAD = 8  # terms
+
 _DATE = Sense(frozenset({"date"}))
 _PERIOD = Sense(frozenset({"period"}))
 
@@ -77,10 +79,18 @@ def _closes_a_bracket(terms: list[Term], start: int, end: int) -> bool:
 
 
 def _runs(terms: list[Term]) -> Iterator[tuple[int, int]]:
+    """A "by" after words that are no time begins afresh: "close this by Friday", "24 months by Friday"."""
     timely = [n for n, term in enumerate(terms) if _is_timely(terms, n, term)]
     for _, run in groupby(enumerate(timely), key=lambda pair: pair[1] - pair[0]):
         places = [place for _, place in run]
-        yield places[0], places[-1] + 1
+        start, end = places[0], places[-1] + 1
+        for at in places[1:_LONGEST_LEAD]:
+            if _around(terms, at) in {"by", "before"} and not _names_a_time(terms, start, at):
+                is_counted = _around(terms, at - 1) in UNITS and (
+                    _around(terms, at) == "before" or terms[at].means("details")
+                )
+                start = start if is_counted or _around(terms, at - 1) in {"part", "or"} else at
+        yield start, end
 
 
 def _is_timely(terms: list[Term], at: int, term: Term) -> bool:
@@ -183,6 +193,8 @@ def _describes(terms: Sequence[Term], start: int, end: int) -> bool:
     if _around(terms, start) in {"by", "before", "in"} and not opening.means("purpose"):
         return False
     if end < len(terms) and terms[end].means("possessive"):
+        if terms[end].means("auxiliary") and not _is_noun(terms, end + 1):
+            return False  # "Friday's fine"
         is_booked = start > 0 and "schedule" in terms[start - 1].sense.acts and end + 1 < len(terms)
         return not is_booked  # 安排下周三的演示
     if opening.means("source") or (start and terms[start - 1].means("fronts_object", "source")):

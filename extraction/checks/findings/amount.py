@@ -10,11 +10,15 @@ from extraction.call import Opportunity
 from extraction.checks.answers import agrees, only_acknowledges
 from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
+from extraction.checks.commitments import commitment_in
+from extraction.checks.languages import lexicon
 from extraction.checks.script import Script
+from extraction.checks.spelling import is_han
 from extraction.checks.terms import Term, first
 from extraction.verdicts import Finding
 
 _SMALLEST = 100  # below this, a number with no currency is a count
+_MAX_LATER_FIGURES = 2_000
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,15 @@ class Money:
     currencies: frozenset[str]
     term: Term
     clause: Clause
+    place: int  # of the term in the clause
+
+    @property
+    def before(self) -> list[Term]:
+        return self.clause.terms[max(self.place - 3, 0) : self.place]
+
+    @property
+    def after(self) -> list[Term]:
+        return self.clause.terms[self.place + 1 : self.place + 4]
 
 
 def amounts_in(clause: Clause) -> Iterator[Money]:
@@ -37,7 +50,9 @@ def amounts_in(clause: Clause) -> Iterator[Money]:
         following = clause.terms[at + 1 : at + 2]
         counts = any(_is_counted(other) for other in following)
         if beside or (term.number >= _SMALLEST and not counts):
-            yield Money(term.number, frozenset.intersection(*beside) if beside else frozenset(), term, clause)
+            yield Money(
+                term.number, frozenset.intersection(*beside) if beside else frozenset(), term, clause, at
+            )
 
 
 def _is_counted(term: Term) -> bool:
@@ -62,64 +77,63 @@ def check(claim: Claim, money: Money, deal: Opportunity, value: str) -> tuple[st
 
 def _not_the_amount(claim: Claim, money: Money, deal: Opportunity, value: str) -> Phrase | None:
     said, words = money.clause, claim.words(money.clause)
-    at = said.terms.index(money.term)
-    close = said.terms[max(at - 3, 0) : at + 4]
-    after = [term for term in said.terms[at + 1 : at + 4] if not term.sense.currencies]
     following = claim.script.sentence(said.sentence)[said.place + 1 : said.place + 2]
     tail = [clause for clause in following if not clause.has("subject", "auxiliary")]
-    others = [other for other in amounts_in(said) if other.value != money.value]
-    is_range = any(
-        first(close, "range") and term.number is not None and term is not money.term for term in close
-    )
-    if (
-        first(close, "roughly")
-        or any(clause.has("roughly") and not clause.keys for clause in tail)
-        or (is_range and not _is_a_change(said, money))
-    ):
+    if _is_inexact(money, tail):
         return phrase("Not one exact figure: “%(words)s”", words=words)
-    repeats = [
-        other
-        for clause in islice(claim.script.after(said), 6)
-        for other in amounts_in(clause)
-        if other.value == money.value
-    ]
-    stated = [m.currencies for m in (money, *repeats)] + [
-        term.sense.currencies for term in claim.script.read(value)
-    ]
-    stated += [term.sense.currencies for clause in (said, *tail) for term in clause.terms]
-    if deal.currency and any(codes and deal.currency.upper() not in codes for codes in stated):
-        return phrase(
-            "The deal is in %(currency)s, and “%(words)s” is not.", currency=deal.currency, words=words
-        )
-    if (
-        first(after[:2], "rate")
-        or (said.is_han and first(close, "rate"))
-        or any(clause.opens_with("rate") for clause in tail)
-        or any(t.words == ("%",) for t in after[:1])
-    ):
+    currency = (deal.currency or "").upper()
+    if currency and any(codes and currency not in codes for codes in _currencies(claim, money, value, tail)):
+        return phrase("The deal is in %(currency)s, and “%(words)s” is not.", currency=currency, words=words)
+    if _is_a_rate(money, tail):
         return phrase("This is a rate or a part, not the deal's total: “%(words)s”", words=words)
     context = _context(claim, said)
-    is_total = any(
-        clause.has("total") for clause in (*context, *claim.answer[:2])
-    ) and not _has_another_subject(claim, money)
-    if not is_total or any(clause.has("other_money") for clause in (*context, *tail)):
+    is_total = any(clause.has("total", "purchase") for clause in (*context, *following, *claim.answer[:2]))
+    if not is_total or _has_another_subject(money) or any(c.has("other_money") for c in (*context, *tail)):
         return phrase("The call does not show that “%(words)s” is this deal's total.", words=words)
-    if others and not _is_a_change(said, money):
+    if any(other.value != money.value for other in amounts_in(said)) and not _is_a_change(said, money):
         return phrase("More than one figure is given: “%(words)s”", words=words)
     return None
 
 
-def _has_another_subject(claim: Claim, money: Money) -> bool:
+def _is_inexact(money: Money, tail: list[Clause]) -> bool:
+    before, after = money.before, money.after
+    # "Over" is rough before a figure, and not in "55k over three years".
+    is_rough = first(before, "roughly") or any(
+        term.means("roughly") and not (term.means("preposition", "particle") and term is not after[-1])
+        for term in after
+    )
+    is_range = first([*before, *after], "range") and any(
+        term.number is not None for term in (*before, *after)
+    )
+    if is_range and not _is_a_change(money.clause, money):
+        return True
+    return bool(is_rough) or any(clause.has("roughly") and not clause.keys for clause in tail)
+
+
+def _currencies(claim: Claim, money: Money, value: str, tail: list[Clause]) -> Iterator[frozenset[str]]:
+    """What each word for a currency could mean: in the clause, in the model's copy, and where it is said back."""
+    for clause in islice(claim.script.after(money.clause), 6):
+        yield from (other.currencies for other in amounts_in(clause) if other.value == money.value)
+    yield from (term.sense.currencies for term in claim.script.read(value))
+    yield from (term.sense.currencies for clause in (money.clause, *tail) for term in clause.terms)
+
+
+def _is_a_rate(money: Money, tail: list[Clause]) -> bool:
+    after = [term for term in money.after if not term.sense.currencies]
+    beside = [*after[:2], *(money.before if money.clause.is_han else [])]
+    return first(beside, "rate") is not None or any(clause.opens_with("rate") for clause in tail)
+
+
+def _has_another_subject(money: Money) -> bool:
     """As "the hardware comes to…" and "Globex signed a contract for…" have."""
     said = money.clause
-    before = list(takewhile(lambda term: term is not money.term, said.body))
-    if said.is_han or said.opens_with("preposition"):
+    if said.is_han or said.opens_with("preposition") or said.has("whole", "agreed"):
         return False
+    before = takewhile(lambda term: term is not money.term, said.body)
     subject = list(takewhile(lambda term: not term.means("preposition", "total", "auxiliary"), before))
-    ends_in_its_name = first(before[len(subject) : len(subject) + 1], "contract", "whole") is not None
-    return any(not term.tags for term in subject) and not (
-        ends_in_its_name and first(subject[:1], "determiner")
-    )
+    names_the_deal = first(said.body[len(subject) : len(subject) + 1], "contract", "purchase") is not None
+    is_strange = any(not term.tags and not term.sense.calendar for term in subject)
+    return is_strange and not (names_the_deal and first(subject[:1], "definite"))
 
 
 def _is_a_change(said: Clause, money: Money) -> bool:
@@ -169,17 +183,22 @@ def _doubts(claim: Claim, money: Money) -> Iterator[Finding]:
 def _is_agreed(claim: Claim, money: Money) -> bool:
     said = money.clause
     answer = [clause for clause in claim.answer if clause.turn == claim.answer[0].turn]
-    if any(clause.has("defers") for clause in answer):
+    if said.has("request") or any(clause.has("defers") or _consults(claim, clause) for clause in answer):
         return False
     speaker = claim.script.people.speaking_as(said.speaker)
-    if speaker and speaker.side == "buyer" and not said.is_question and not said.has("offer"):
-        return True
-    if not answer:
-        return speaker is not None and not said.is_question and not said.has("offer")
+    is_stated = speaker is not None and not said.is_question and not said.has("offer")
+    if not answer or (is_stated and speaker and speaker.side == "buyer" and said.has("total")):
+        return is_stated
     if any(other.value == money.value for clause in answer[:2] for other in amounts_in(clause)):
         return not answer[0].is_question
-    is_faint = only_acknowledges(answer) and any(clause.keys and not clause.has("self") for clause in answer)
+    is_faint = only_acknowledges(answer) and any(clause.keys and not clause.has("total") for clause in answer)
     return agrees(answer) and not is_faint
+
+
+def _consults(claim: Claim, clause: Clause) -> bool:
+    """As "Okay, I'll talk to my boss" does."""
+    found = None if clause.has("perfect", "done") else commitment_in(claim.script, clause)
+    return found is not None and found.kind == "promise" and found.acts <= {"contact", "review"}
 
 
 def _is_a_short_figure(clause: Clause, money: Money) -> bool:
@@ -196,4 +215,10 @@ def _is_a_short_figure(clause: Clause, money: Money) -> bool:
 
 
 def _later_figures(claim: Claim, said: Clause) -> Iterator[Clause]:
-    yield from claim.script.matching(r"[0-9]|thousand|hundred|million|grand|lakh|crore|万|千|亿", said.end)
+    """Searches the text for digits and for "thousand" and its like, so that the rest is never parsed."""
+    scales = [
+        word
+        for word, value in lexicon().numbers.items()
+        if value >= _SMALLEST and (len(word) > 1 or is_han(word))
+    ]
+    return islice(claim.script.matching("|".join(["[0-9]", *scales]), said.end), _MAX_LATER_FIGURES)

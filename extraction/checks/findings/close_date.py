@@ -9,6 +9,7 @@ from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
 from extraction.checks.commitments import commitment_in
 from extraction.checks.terms import first
+from extraction.checks.topics import is_topical
 from extraction.verdicts import Finding
 
 
@@ -36,11 +37,22 @@ def _is_about_signing(claim: Claim, said: Clause) -> bool:
         others = [
             term
             for at, term in enumerate(said.terms)
-            if not term.tags and first(said.terms[max(at - 3, 0) : at], "determiner")
+            if is_topical(term)
+            and not term.means("signing")
+            and first(said.terms[max(at - 3, 0) : at], "determiner")
         ]
-        return said.has("contract") or not others
+        return (said.has("contract") or not others) and not is_with_another(said)
     asked = [clause for clause in islice(claim.script.before(said), 4) if clause.body][:2]
     return not said.keys and any(clause.has("signing") and not clause.has("other_paper") for clause in asked)
+
+
+def is_with_another(said: Clause) -> bool:
+    """As "We sign with the landlord" and 我们跟房东签合同 are."""
+    for at, term in enumerate(said.terms):
+        party = [other for other in said.terms[at + 1 : at + 3] if not other.means("determiner")][:1]
+        if term.means("together") and party and not party[0].tags:
+            return True
+    return False
 
 
 def _is_settled(claim: Claim, said: Clause) -> bool:

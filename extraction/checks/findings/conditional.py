@@ -30,8 +30,12 @@ def _binds(claim: Claim, remark: Remark) -> bool:
         return False
     if remark.where in {"nearby", "later"} and not remark.names_it:
         return (remark.where == "later" or not remark.drifted) and _is_tacked_on(claim, remark)
-    if remark.where == "reply" and not said.has("but") and _is_the_listeners_plan(claim, said):
+    if said.speaker != claim.speaker and not said.has("but") and _is_the_listeners_plan(claim, said):
         return False
+    if len(said.terms) == 1 and said.speaker != claim.speaker:
+        return False  # "When?"
+    if said.opens_with("to_you") and said.has("presents") and said.has("to_me"):
+        return False  # 您看完之后给我个反馈
     if (
         remark.names_it
         or said.has("but")
@@ -82,7 +86,7 @@ def _is_the_listeners_plan(claim: Claim, condition: Clause) -> bool:
 def _awaits_approval(claim: Claim, remark: Remark) -> bool:
     """As "with your go-ahead" and "finance has to bless it first" do."""
     said = remark.clause
-    if not said.has("approval", "needs") or said.has("done", "past"):
+    if not said.has("approval", "needs") or said.has("done", "past", "negation"):
         return False
     if remark.where in {"own", "lead"}:
         approval = said.find("approval")
@@ -94,7 +98,14 @@ def _awaits_approval(claim: Claim, remark: Remark) -> bool:
     is_close = remark.where == "trail" or (remark.where == "nearby" and not remark.drifted)
     if (is_close and said.speaker == claim.speaker) or (remark.where == "later" and remark.names_it):
         comes_first = first(said.body if said.is_han else said.body[-1:], "for_now") is not None
-        return said.has("needs") and (said.has("approval") or comes_first)
+        is_anothers_step = (
+            remark.where == "trail"
+            and not said.has("self", "to_you", "describes", "so")
+            and not said.opens_with("subject")
+        )
+        return said.has("needs") and (
+            said.has("approval") or comes_first or (is_anothers_step and said.has("verb", "completes"))
+        )
     return False
 
 
@@ -122,18 +133,14 @@ def _is_unmarked_condition(claim: Claim, remark: Remark) -> bool:
         remark.where != "lead"
         or said.sentence != own.sentence
         or said.place != own.place - 1
-        or not (said.body or said.is_han)
+        or not said.body
     ):
         return False
-    if not said.body:
-        return said.has("firmness") and own.has("sequel")  # 来得及我就发
     if said.is_han:
-        if (
-            not first(own.terms[1:], "sequel")
-            or said.has("done", "so", "thanks")
-            or said.opens_with("accepts")
-        ):
+        if said.has("done", "so", "thanks") or said.opens_with("accepts"):
             return False
+        if not first(own.terms[1:], "sequel"):
+            return _is_a_milestone(said)
         is_a_step = said.has("completes", "approval") or (said.has("request") and said.has("verb"))
         is_a_verdict = bool(said.keys) and said.terms[-1].means("yes", "verb")
         return (is_a_step or is_a_verdict) and not said.opens_with("self", "courtesy")
@@ -141,6 +148,13 @@ def _is_unmarked_condition(claim: Claim, remark: Remark) -> bool:
         return True  # "Were the pilot to succeed, …"
     addressed = said.body[0].means("to_you", "verb", "request") and not said.body[0].means("auxiliary")
     return addressed and own.terms[0].means("and", "sequel")
+
+
+def _is_a_milestone(clause: Clause) -> bool:
+    """As 款到账 and 定金一付 are."""
+    last = clause.terms[-1]
+    as_soon_as = last.means("verb") and any(term.number == 1 for term in clause.terms[-2:-1])
+    return as_soon_as or (last.means("completes") and not last.means("perfect", "yes") and bool(clause.keys))
 
 
 def _holds_its_outcome(claim: Claim, clause: Clause) -> bool:

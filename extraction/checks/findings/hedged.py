@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from core.values import phrase
-from extraction.checks.answers import agrees
 from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
 from extraction.checks.remarks import Remark
+from extraction.checks.terms import first
 from extraction.verdicts import Finding
 
 _SHORT = 5  # terms
@@ -23,20 +23,17 @@ def _weakens(claim: Claim, remark: Remark) -> bool:
     said, caveat = remark.clause, remark.clause.has("caveat")
     match remark.where:
         case "own":
-            return True
+            return caveat or not _is_what_it_is_for(said)
         case "lead":
             return caveat or remark.points_at_it or not _stands_alone(claim, said)
         case "trail":
             if remark.drifted:
                 return caveat or remark.names_it or (not said.keys and not said.has("subject"))
-            return caveat or remark.points_at_it or not said.has("describes", "so")
+            is_detail = said.has("describes", "so") or _describes_the_thing(said)
+            return caveat or remark.points_at_it or not is_detail
         case "reply":
-            if (
-                agrees(claim.answer)
-                and said.has("self")
-                and claim.commitment
-                and claim.commitment.kind == "promise"
-            ):
+            is_promised = claim.commitment is not None and claim.commitment.kind == "promise"
+            if is_promised and claim.is_agreed and said.has("self"):
                 return caveat and not said.keys  # "Good, I might read it on the train."
             return (
                 caveat
@@ -53,6 +50,25 @@ def _weakens(claim: Claim, remark: Remark) -> bool:
                 return remark.points_at_it
             return remark.names_it and (not said.keys - claim.said or said.has("date"))
     return False
+
+
+def _is_what_it_is_for(clause: Clause) -> bool:
+    """As 看看 is in 出一版给我们看看, after the act and its receiver."""
+    hedges = [at for at, term in enumerate(clause.terms) if term.means("hedge")]
+    return clause.is_han and all(
+        at > 1
+        and clause.terms[at - 1].means("to_me", "to_you")
+        and clause.terms[at - 2].means("receiver", "sends")
+        and first(clause.terms[: at - 1], "verb") is not None
+        for at in hedges
+    )
+
+
+def _describes_the_thing(clause: Clause) -> bool:
+    """As "the file may be large" does."""
+    return clause.opens_with("generic") or (
+        clause.opens_with("definite") and first(clause.body[1:2], "generic") is not None
+    )
 
 
 def _says_nothing_else(claim: Claim, clause: Clause) -> bool:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from itertools import islice
 
 from core.values import Phrase, phrase
-from extraction.checks.answers import agrees
 from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
 from extraction.checks.commitments import Commitment
@@ -40,7 +39,7 @@ def _is_about_it(remark: Remark) -> bool:
 
 def _why_not(claim: Claim, commitment: Commitment) -> Phrase | None:
     words = claim.words(commitment.clause)
-    accepted = agrees(claim.answer) and not any(said.has("defers") for said in claim.answer[:3])
+    accepted = claim.is_agreed and not any(said.has("defers") for said in claim.answer[:3])
     if _is_done_in_the_call(claim, commitment):
         return phrase("This is done during the call: “%(words)s”", words=words)
     if commitment.kind == "request":
@@ -101,18 +100,17 @@ def _is_for_another_day(claim: Claim) -> bool:
 
 def _pretence(claim: Claim, remarks: list[Remark]) -> Clause | None:
     own = claim.clauses[0]
+    verb = claim.commitment.verb if claim.commitment else None
     for remark in remarks:
-        close = remark.where in {"own", "lead"} or (
-            remark.where == "trail" and remark.clause.turn <= own.turn + 2
-        )
-        if close and (
-            remark.clause.has("pretence") or (remark.where == "trail" and remark.clause.has("pretence_ends"))
-        ):
-            return remark.clause
+        said, cue = remark.clause, remark.clause.find("pretence")
+        if remark.where == "trail" and said.turn <= own.turn + 2 and said.has("pretence", "pretence_ends"):
+            return said
+        is_the_thing = cue and verb and verb.start < cue.start and not cue.means("role_play")
+        if remark.where in {"own", "lead"} and cue and not is_the_thing:  # unlike "I'll send an example"
+            return said
     for clause in islice(claim.script.before(own, turns=4), 16):
         if clause.has("pretence_ends"):
             break
-        cue = clause.find("pretence")
-        if cue and (clause.turn == own.turn or cue.means("role_play")):
+        if clause.has("role_play") or (clause.has("pretence") and clause.turn == own.turn):
             return clause
     return None

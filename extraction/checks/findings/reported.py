@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from core.values import phrase
 from extraction.checks.claims import Claim
 from extraction.checks.remarks import Remark
+from extraction.checks.terms import first
 from extraction.verdicts import Finding
 
 
@@ -23,7 +24,9 @@ def _attributes(claim: Claim, remark: Remark) -> bool:
             before = said.terms[: -len(claim.commitment.rest)] if claim.commitment else said.terms
             return any(term.means("speech", "quote") for term in before)
         case "lead":
-            return said.has("speech", "quote", "citation") and not (said.opens_with("self") and said.is_han)
+            if said.is_han and said.has("speech") and not said.has("quote", "citation"):
+                return first(said.terms[-3:], "speech") is not None or not said.has("verb")
+            return said.has("speech", "quote", "citation")
         case "trail":
             return (said.has("citation") and said.turn == claim.clauses[-1].turn) or (
                 said.has("speech")

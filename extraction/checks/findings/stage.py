@@ -6,9 +6,9 @@ from core.values import phrase
 from extraction.call import Opportunity
 from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
+from extraction.checks.findings.close_date import is_with_another
 from extraction.checks.script import Script
 from extraction.checks.spelling import is_han, stem, words
-from extraction.checks.terms import first
 from extraction.verdicts import Finding
 
 
@@ -52,21 +52,19 @@ def _not_said(claim: Claim, stage: str) -> Iterator[Finding]:
     )
     is_an_order = said.opens_with("moves") and not said.is_han and not said.body[0].words[0].endswith("ing")
     is_now = not said.is_question and not is_later and not said.has("past") and not is_an_order
-    if not _names(said, stage) or not said.has("moves") or not is_now or _is_with_another(said):
+    if (
+        not _names(said, stage)
+        or not said.has("moves")
+        or not is_now
+        or said.has("other_paper", "other_money")
+        or is_with_another(said)
+    ):
         message = phrase(
             "“%(words)s” does not say that the deal is now at “%(stage)s”.",
             words=claim.words(said),
             stage=stage,
         )
         yield claim.finding("value_unsupported", message)
-
-
-def _is_with_another(said: Clause) -> bool:
-    """As "We're in negotiation with the union" is."""
-    named = [term for at, term in enumerate(said.terms) if first(said.terms[max(at - 2, 0) : at], "adds")]
-    return said.has("other_paper", "other_money") or (
-        not said.is_han and any(not term.tags for term in named)
-    )
 
 
 def _closes(script: Script, deal: Opportunity, stage: str) -> bool:

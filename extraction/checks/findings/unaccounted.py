@@ -11,7 +11,7 @@ from extraction.checks.commitments import commitment_in
 from extraction.checks.languages import Tag
 from extraction.checks.remarks import Remark
 from extraction.checks.spelling import is_han
-from extraction.checks.terms import Term
+from extraction.checks.terms import Term, first
 from extraction.checks.topics import acts, keys
 from extraction.verdicts import Finding
 
@@ -111,6 +111,8 @@ def _is_a_loose_phrase(claim: Claim, clause: Clause) -> bool:
     """Neither a statement of its own nor more about the thing, as "gun to my head" is neither."""
     if clause.is_han or not clause.keys or clause.keys & claim.topic or not clause.body:
         return False
+    if clause.body[0].means("adverb") and first(clause.body[1:2], "verb"):
+        return False
     if clause.has(
         "subject", "auxiliary", "describes", "so", "courtesy", "request", "thanks", "asks", "accepts"
     ):
@@ -132,7 +134,7 @@ def _in_the_reply(claim: Claim, remarks: list[Remark]) -> Iterator[Clause]:
             if says_more or (
                 said in on_topic
                 and (
-                    said.has("but", "defers")
+                    said.has("but", "defers", "needs")
                     or _promises_less(claim, said)
                     or _is_a_loose_phrase(claim, said)
                 )
@@ -142,7 +144,13 @@ def _in_the_reply(claim: Claim, remarks: list[Remark]) -> Iterator[Clause]:
     answer = [said for said in claim.answer[:4] if said in on_topic]
     yield from (said for said in answer if said.has("but") and not said.has("yes", "welcomes"))
     opening = next((said for said in answer if said.body), None)
-    if opening and not agrees(answer) and not _is_harmless(claim, opening):
+    is_grateful = any(said.has("thanks", "yes", "welcomes") for said in answer[:2])
+    if (
+        opening
+        and not agrees(answer)
+        and not (is_grateful and len(opening.terms) == 1)
+        and not _is_harmless(claim, opening)
+    ):
         yield opening
 
 
@@ -181,8 +189,10 @@ def _is_harmless(claim: Claim, reply: Clause) -> bool:
         or commitment_in(claim.script, reply)
     ):
         return True
-    if reply.has("negation", "hedge"):
+    if reply.has("negation", "hedge", "unable"):
         return False
+    if reply.opens_with("self") and reply.has("will"):
+        return True
     answers_a_request = claim.request is not None and not reply.has("pronoun")
     since = takewhile(lambda said: said.turn >= claim.clauses[-1].turn, islice(claim.script.before(reply), 6))
     named = claim.topic.union(*(said.keys for said in since if said.speaker == claim.speaker))

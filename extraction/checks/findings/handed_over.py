@@ -1,0 +1,71 @@
+"""A promise that someone else goes on to take over."""
+
+from collections.abc import Iterator
+
+from core.values import phrase
+from extraction.checks.claims import Claim
+from extraction.checks.clauses import Clause
+from extraction.checks.commitments import Commitment, commitment_in
+from extraction.checks.findings.owner import delegate
+from extraction.checks.remarks import Remark, afterwards
+from extraction.checks.terms import first
+from extraction.checks.topics import acts
+from extraction.verdicts import Finding
+
+
+def check(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
+    for remark in afterwards(remarks) if claim.commitment else []:
+        if _hands_over(claim, remark):
+            message = phrase(
+                "Someone else may have taken it on: “%(words)s”", words=claim.words(remark.clause)
+            )
+            yield claim.finding("retracted", message, remark.clause)
+
+
+def _hands_over(claim: Claim, remark: Remark) -> bool:
+    said = remark.clause
+    is_close = remark.is_in_the_exchange or remark.is_afterthought
+    if said.has("handover") and said not in claim.acceptance:
+        return is_close or (
+            remark.points_at_it and (remark.where == "later" or said.has("name", "turnabout"))
+        )
+    if said.has("alone") and said.has("self") and remark.where == "reply" and not claim.is_agreed:
+        return True
+    if not remark.points_at_it or not (is_close or remark.names_it):
+        return False
+    if _puts_a_colleague_forward(claim, said) or (delegate(claim, said) and acts(said.terms) & claim.acts):
+        return True
+    found = commitment_in(claim.script, said)
+    if found is None or said in claim.acceptance:
+        return False
+    if said.has("alone") and said.speaker != claim.speaker:
+        return True
+    return bool(found.acts & (claim.acts | {"handle"})) and _binds_another(claim, remark, found)
+
+
+def _puts_a_colleague_forward(claim: Claim, said: Clause) -> bool:
+    """As "Joel can" and "Joel's the one sending it" do."""
+    if not said.lead_in or not said.lead_in[-1].means("name") or not said.opens_with("auxiliary", "will"):
+        return False
+    people = claim.script.people
+    owner, named = people.speaking_as(claim.speaker), people.named(" ".join(said.lead_in[-1].words))
+    is_colleague = owner is not None and owner not in named and any(p.side == owner.side for p in named)
+    return is_colleague and (len(said.body) == 1 or bool(acts(said.terms) & (claim.acts | {"handle"})))
+
+
+def _binds_another(claim: Claim, remark: Remark, found: Commitment) -> bool:
+    said, people = remark.clause, claim.script.people
+    owner = people.speaking_as(claim.speaker)
+    if found.kind == "request":
+        if found.opening.means("name"):
+            return owner not in people.named(" ".join(found.opening.words))
+        is_a_recap = found.opening is found.verb and not said.has("pronoun")  # "Quote from me on Friday."
+        return said.speaker == claim.speaker and not is_a_recap
+    speaker = people.speaking_as(said.speaker)
+    if not speaker or not owner or (speaker.side and speaker.side == owner.side):
+        return said.speaker != claim.speaker
+    passes_it_on = first(found.rest, "receiver") or said.keys - claim.said  # "I'll forward it to finance."
+    if speaker == owner or passes_it_on or remark.where == "nearby" or said.has("hedge"):
+        return False
+    is_the_same_act = claim.has_its_verb(said) and bool(said.keys & claim.topic or speaker.side is None)
+    return found.acts == {"handle"} or is_the_same_act

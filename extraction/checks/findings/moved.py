@@ -1,0 +1,64 @@
+"""A claim that the call goes on to move to another day."""
+
+from collections.abc import Iterator
+
+from core.values import phrase
+from extraction.checks.claims import Claim
+from extraction.checks.clauses import Clause
+from extraction.checks.commitments import commitment_in
+from extraction.checks.deadlines import resolve
+from extraction.checks.remarks import Remark, afterwards
+from extraction.checks.terms import Term
+from extraction.verdicts import Finding
+
+_OF_AN_HOUR = {"hour", "hour_today", "oclock"}
+_AROUND_AN_HOUR = {"zone", "at", "by", "before", "until"}
+
+
+def check(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
+    if claim.commitment is None and not claim.times:
+        return
+    for remark in afterwards(remarks):
+        if (time := _another_day(claim, remark.clause)) and _is_for_this(claim, remark, time):
+            message = phrase("Another day comes up later: “%(words)s”", words=claim.words(remark.clause))
+            yield claim.finding("retracted", message, remark.clause)
+
+
+def _another_day(claim: Claim, said: Clause) -> Term | None:
+    started_at = claim.script.call.started_at
+    for term in said.terms if said.has("date") else []:
+        if term.means("date") and term not in claim.times and not _is_an_hour(term):
+            if all(resolve(term, started_at) != resolve(time, started_at) for time in claim.times):
+                return term
+    return None
+
+
+def _is_for_this(claim: Claim, remark: Remark, time: Term) -> bool:
+    said = remark.clause
+    found = commitment_in(claim.script, said)
+    if found and not found.acts & claim.acts and not said.has("change") and found.acts - {"handle"}:
+        return False  # "Great, I'll read it on Monday."
+    if remark.where == "nearby":
+        is_passing = said.is_question and not said.has("change", "pronoun", "verb", "yes", "courtesy")
+        points_back = said.has("change", "but", "pronoun", "to_you", "it_is") and not said.has("farewell")
+        return not said.keys and not is_passing and (remark.is_afterthought or points_back)
+    if remark.names_it or said.has("change", "but"):
+        return True
+    if said.has("farewell") or (said.speaker != claim.speaker and _is_their_own_diary(claim, said, time)):
+        return False
+    return not said.keys or (remark.points_at_it and not said.has("so"))
+
+
+def _is_their_own_diary(claim: Claim, said: Clause, time: Term) -> bool:
+    """As "Great, we meet on Monday" is, where "We need it by Wednesday" is not."""
+    started_at = claim.script.call.started_at
+    theirs, promised = resolve(time, started_at).day, [resolve(own, started_at).day for own in claim.times]
+    is_sooner = any(theirs and day and theirs < day for day in promised)
+    is_theirs = said.opens_with("self") or said.has("describes")
+    return claim.is_agreed and is_theirs and not is_sooner and not said.is_question
+
+
+def _is_an_hour(time: Term) -> bool:
+    """As in "The afternoon is best", which keeps the day."""
+    said = {meaning for part in time.parts for meaning in part.sense.calendar or ()}
+    return said <= _OF_AN_HOUR | _AROUND_AN_HOUR and bool(said & _OF_AN_HOUR)
