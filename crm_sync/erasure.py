@@ -9,7 +9,7 @@ def blank_copies(delivery: Delivery, write: Write | None) -> None:
     if delivery.task_id:
         _blank_task(Task.with_withdrawn.get(pk=delivery.task_id))
     if delivery.kind == "new_task":
-        CrmTask.objects.filter(key=delivery.key).update(title="", waiting_on="", source={})
+        CrmTask.objects.filter(key=delivery.key).update(title="", description="", waiting_on="", source={})
     elif delivery.kind == "new_ticket":
         Ticket.objects.filter(key=delivery.key).update(title="", description="", customer_id="", source={})
     elif delivery.kind == "email":

@@ -31,7 +31,7 @@ def _crm() -> Iterator[Check]:
     except RemoteError as error:
         yield Check(name=connectors.configured().label, ok=False, detail=error.reason)
     if unmatched := OwnerAlias.objects.filter(owner=None).count():
-        detail = phrase("%(count)s match no owner. Match them under Settings, CRM.", count=unmatched)
+        detail = phrase("Without an owner: %(count)s. Match them under Settings, CRM.", count=unmatched)
         yield Check(name="Sellers", ok=True, detail=detail)
 
 
@@ -57,13 +57,12 @@ def _writes() -> Iterator[Check]:
         yield Check(name="Writes", ok=False, detail=detail)
     troubled = dict(Delivery.objects.needing_person().values_list("state").annotate(Count("pk")))
     detail = phrase(
-        "%(waiting)s waiting, %(failed)s failed, %(unknown)s unknown, %(conflict)s in conflict.",
+        "%(waiting)s waiting, %(failed)s failed, %(unknown)s unknown, %(conflict)s in conflict. "
+        "See Settings, Writes.",
         waiting=Delivery.objects.under_way().count(),
         **{state: troubled.get(state, 0) for state in ("failed", "unknown", "conflict")},
     )
     yield Check(name="Writes", ok=not troubled, detail=detail)
-    if troubled:
-        yield Check(name="Writes", ok=False, detail=phrase("Each has its way out under Settings, Writes."))
     if failed := Webhook.objects.filter(state=Delivery.State.FAILED).count():
-        detail = phrase("%(failed)s failed. Send them again under Settings, Webhooks.", failed=failed)
+        detail = phrase("%(failed)s failed. Resend under Settings, Webhooks.", failed=failed)
         yield Check(name="Webhooks", ok=False, detail=detail)

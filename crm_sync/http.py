@@ -74,17 +74,7 @@ class Api:
     def _request(self, method: str, path: str, **options: Any) -> Any:
         if (left := self._quiet_until - time.monotonic()) > 0:
             raise Throttled(self._limit_reached(), left)
-        try:
-            response = self._client.request(method, path, **options)
-        except _NEVER_SENT:
-            raise NotTaken(phrase("%(system)s cannot be reached.", system=self.label)) from None
-        except httpx2.RequestError:
-            raise Unanswered(phrase("%(system)s did not answer.", system=self.label)) from None
-        if response.is_server_error or response.status_code == 408:
-            status = response.status_code
-            raise Unanswered(
-                phrase("%(system)s failed with HTTP %(status)s.", system=self.label, status=status)
-            )
+        response = answer_to(self.label, self._client, method, path, **options)
         if not response.is_success:
             raise self.explain(response)
         try:
@@ -95,6 +85,20 @@ class Api:
 
     def _limit_reached(self) -> Phrase:
         return phrase("The rate limit of %(system)s has been reached.", system=self.label)
+
+
+def answer_to(system: str, client: httpx2.Client, method: str, url: str, **options: Any) -> httpx2.Response:
+    """Raises unless the system gave an answer that says what became of the request."""
+    try:
+        response = client.request(method, url, **options)
+    except _NEVER_SENT:
+        raise NotTaken(phrase("%(system)s cannot be reached.", system=system)) from None
+    except httpx2.RequestError:
+        raise Unanswered(phrase("%(system)s did not answer.", system=system)) from None
+    if response.is_server_error or response.status_code == 408:
+        status = response.status_code
+        raise Unanswered(phrase("%(system)s failed with HTTP %(status)s.", system=system, status=status))
+    return response
 
 
 @contextmanager

@@ -9,12 +9,15 @@ from django.core.exceptions import ValidationError
 from django.core.mail import EmailMessage, get_connection
 from django.core.mail.backends.base import BaseEmailBackend
 from django.core.validators import validate_email
+from django.utils.translation import gettext_noop
 
 from core.mail import eml_path, is_kept_in_files
 from core.values import phrase
 from crm_sync.connectors.records import Check
 from crm_sync.errors import NotTaken, Refused, RemoteError, Unanswered
 from crm_sync.writes import Email
+
+NAME = gettext_noop("Mail")
 
 
 def message_id(key: str) -> str:
@@ -53,12 +56,12 @@ def check() -> Check:
             "Messages are saved as files in %(folder)s. Set EMAIL_URL to send them.",
             folder=settings.DATA_DIR / "mail",
         )
-        return Check(name="Mail", ok=True, detail=detail)
+        return Check(name=NAME, ok=True, detail=detail)
     try:
         _close(_open())
     except RemoteError as error:
-        return Check(name="Mail", ok=False, detail=error.reason)
-    return Check(name="Mail", ok=True, detail=phrase("The mail server accepts the connection."))
+        return Check(name=NAME, ok=False, detail=error.reason)
+    return Check(name=NAME, ok=True, detail=phrase("The mail server accepts the connection."))
 
 
 def _open() -> BaseEmailBackend:

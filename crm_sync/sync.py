@@ -59,6 +59,9 @@ def run() -> None:
     except RemoteError as error:
         _note(error=error.reason.model_dump())
         return
+    except Exception:
+        _note(error=phrase("The sync stopped at an unexpected error. The log says where.").model_dump())
+        raise
     jobs.release(CRM_SIGNED_OUT, actor=None)
     _note(synced_at=began, fully_synced_at=began if is_full else last.fully_synced_at, error=None)
 

@@ -26,6 +26,7 @@ class Source(Value):
 class NewTask(Value):
     kind: Literal["new_task"] = "new_task"
     title: str
+    description: str = Field(default="", description="A checklist, or the draft of a message")
     owner: str | None = Field(default=None, description="Who committed")
     assignee_id: str | None = Field(default=None, description="Whose task it is in the CRM")
     waiting_on_owner: bool = Field(default=False, description="A buyer's promise, for the seller to wait for")

@@ -1,4 +1,4 @@
-"""python -m benchmarks.drill [--crm NAME] [--writes N] [--no-look-up]; it exits with 1 if a target is missed."""
+"""python -m benchmarks.drill [--crm NAME] [--writes N] [--no-look-up]. A missed target exits with 1."""
 
 import argparse
 import json

@@ -1,4 +1,4 @@
-"""The writes that are approved, the edits that people make meanwhile, and what the CRM should hold at the end."""
+"""The writes that are approved, the edits that people make meanwhile, and what the CRM should then hold."""
 
 import itertools
 import random

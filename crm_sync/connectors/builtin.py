@@ -89,6 +89,7 @@ class Builtin(Connector):
             key=key,
             defaults={
                 "title": _title(write.title),
+                "description": write.description,
                 "assignee": _linked(Owner.objects.current(), write.assignee_id),
                 "waiting_on": (write.waiting_on_owner and write.owner) or "",
                 "due_date": write.due_date,

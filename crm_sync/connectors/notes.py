@@ -22,6 +22,7 @@ def of_task(write: NewTask, key: str) -> str:
     return _paragraphs(
         no_date_agreed() if write.reminder_date else "",
         gettext("Waiting on %(name)s") % {"name": write.owner} if waiting else "",
+        write.description,
         *_origin(write.source, key),
     )
 

@@ -32,6 +32,7 @@ class Written(models.Model):
 
 
 class CrmTask(Written):
+    description = models.TextField(blank=True, editable=False)
     assignee = models.ForeignKey(
         Owner, null=True, blank=True, on_delete=models.PROTECT, related_name="+", verbose_name=_("owner")
     )

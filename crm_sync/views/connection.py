@@ -17,19 +17,16 @@ from core.models import Role
 from core.paging import requested_page
 from crm_sync import connectors, directory, health, sync
 from crm_sync.models import CrmOptions, Deal, Owner, OwnerAlias
+from crm_sync.views.forms import FIELD_LABELS
 from crm_sync.writes import DEAL_FIELDS
 
 ZONES = sorted(available_timezones() - {"localtime", "Factory"})
-FIELD_LABELS = {
-    "stage": _("Stage"),
-    "amount": _("Amount"),
-    "close_date": _("Close date"),
-    "next_step": _("Next step"),
-}
 
 
 class OwnerChoice(forms.Form):
-    owner = forms.ModelChoiceField(Owner.objects.none(), label=_("Owner in the CRM"))
+    owner = forms.ModelChoiceField(
+        Owner.objects.none(), label=_("Owner in the CRM"), empty_label=_("Choose…")
+    )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

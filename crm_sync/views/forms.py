@@ -13,6 +13,12 @@ from core.forms import DateInput
 from crm_sync.models import Deal, Owner, Pipeline, Stage, Task, Ticket
 
 DEALS_OFFERED = 500
+FIELD_LABELS = {
+    "stage": _("Stage"),
+    "amount": _("Amount"),
+    "close_date": _("Close date"),
+    "next_step": _("Next step"),
+}
 
 
 class Text(forms.CharField):

@@ -7,6 +7,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
+from django_stubs_ext import StrOrPromise
 
 from core.access import SignedInRequest, role_required
 from core.errors import Forbidden
@@ -16,11 +17,13 @@ from core.paging import Page, page_of, requested_page
 from core.text import storable
 from core.views.forms import refusal_shown_in
 from crm_sync import connectors, directory, editing, sync
-from crm_sync.models import Contact, CrmTask, Deal, Pipeline, Stage
-from crm_sync.views.forms import LinkForm
+from crm_sync.models import Contact, CrmTask, Deal, Delivery, Pipeline, Stage
+from crm_sync.views.forms import FIELD_LABELS, LinkForm
 from crm_sync.views.sections import DEALS, SECTIONS, TASKS, Section
+from crm_sync.writes import DealUpdate
 
 LONGEST_SEARCH = 200
+CHANGES_SHOWN = 20
 
 
 @role_required(Role.REVIEWER)
@@ -71,6 +74,7 @@ def show_deal(request: SignedInRequest, pk: int) -> HttpResponse:
         "deal": deal,
         "form": form,
         "stages": deal.stages(),
+        "changes": _changes_to(deal),
         "contacts": page_of(deal.contacts.filter(archived=False), size=200).items,
         "page": requested_page(request, tasks),
     }
@@ -83,6 +87,16 @@ def unlink_contact(request: SignedInRequest, pk: int, contact_pk: int) -> HttpRe
     deal, contact = get_object_or_404(Deal, pk=pk), get_object_or_404(Contact, pk=contact_pk)
     editing.unlink_contact(deal, contact, actor=request.user)
     return redirect("crm-deal", pk)
+
+
+def _changes_to(deal: Deal) -> list[tuple[Delivery, DealUpdate, StrOrPromise]]:
+    """The latest that Countersign wrote."""
+    written = deal.updates.filter(state=Delivery.State.DONE).select_related("payload")
+    return [
+        (delivery, write, FIELD_LABELS[write.field])
+        for delivery in page_of(written, size=CHANGES_SHOWN).items
+        if isinstance(write := delivery.write, DealUpdate)
+    ]
 
 
 def _edit(request: SignedInRequest, section: Section, record: Any) -> HttpResponse:

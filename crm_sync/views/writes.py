@@ -22,7 +22,7 @@ from core.values import phrase
 from crm_sync import connectors, outbox
 from crm_sync.errors import RemoteError
 from crm_sync.models import Delivery
-from crm_sync.views.connection import FIELD_LABELS
+from crm_sync.views.forms import FIELD_LABELS
 from crm_sync.writes import DealUpdate, Email, NewTask, NewTicket, Sms, TaskCancel, TaskEdit, Write
 
 MOST_COUNTED = 999

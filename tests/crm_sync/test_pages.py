@@ -11,7 +11,7 @@ from core.models import AuditEvent
 from crm_sync.models import Company, Contact, CrmTask, Deal, Owner, Stage, Task, Ticket
 from crm_sync.settings import CrmSettings
 from crm_sync.views.sections import SECTIONS
-from tests.crm_sync.factories import a_deal, cancel_of, deliver, new_task, new_ticket, update_of
+from tests.crm_sync.factories import SOURCE, a_deal, cancel_of, deliver, new_task, new_ticket, update_of
 
 pytestmark = pytest.mark.django_db
 
@@ -110,6 +110,13 @@ def test_a_generated_task_shows_its_source(client):
         )
 
 
+def test_a_deal_shows_the_source_of_each_change(client):
+    deal = a_deal()
+    action_id = deliver(update_of(deal, source=SOURCE)).action_id
+    page = client.get(f"/crm/deals/{deal.pk}/").text
+    assert all(part in page for part in ("40000 → 55000", "call-123", "offline-1", f"/actions/{action_id}/"))
+
+
 def test_a_reviewer_completes_a_generated_task_and_only_a_manager_edits_it(client, client_of, manager):
     task = deliver(new_task()).task
     url = reverse("crm-task", args=[CrmTask.objects.get().pk])
@@ -154,6 +161,7 @@ def test_no_page_asks_more_as_it_fills(client):
         Deal.objects.filter(pk=deal.pk).update(owner=owner, company=Company.objects.create(name=id))
         deliver(new_task(deal_id="first", assignee_id=owner.external_id))
         deliver(new_ticket())
+        deliver(update_of(a_deal("first"), value=str(deal.pk)))
         return deal
 
     first = fill("first")
