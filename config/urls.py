@@ -5,6 +5,7 @@ from config.api import api
 urlpatterns = [
     path("", include("core.urls")),
     path("", include("crm_sync.urls")),
+    path("", include("extraction.urls")),
     path("", include("review.urls")),
     path("", include("support.urls")),
     path("", include("evaluation.urls")),

@@ -32,13 +32,15 @@ def import_file(
         calls = uploads.read_all(file, name=name, given=given)
     except Explained as error:
         return [Result(name, refusal=error.reason)]
-    return [_import(call, name, actor, backlog, batch) for call in calls]
+    return [_import(call, name, given.host, actor, backlog, batch) for call in calls]
 
 
-def _import(call: Call, name: str, actor: User | None, backlog: bool, batch: bool) -> Result:
+def _import(call: Call, name: str, host: str, actor: User | None, backlog: bool, batch: bool) -> Result:
     try:
         receipt = (
-            batching.submit(call, actor=actor) if batch else intake.submit(call, actor=actor, backlog=backlog)
+            batching.submit(call, actor=actor, host=host)
+            if batch
+            else intake.submit(call, actor=actor, backlog=backlog, host=host)
         )
     except Explained as error:
         return Result(name, refusal=error.reason)

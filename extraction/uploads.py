@@ -25,6 +25,7 @@ class Given(Value):
     deal: str | None = None
     sellers: list[str] = []
     """Names or addresses of the people on our side."""
+    host: str = ""
 
     @property
     def zone(self) -> ZoneInfo:

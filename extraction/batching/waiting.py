@@ -20,9 +20,9 @@ GATHER_SECONDS = 60
 
 
 @transaction.atomic
-def submit(call: Call, *, actor: User | None) -> intake.Receipt:
+def submit(call: Call, *, actor: User | None, host: str = "") -> intake.Receipt:
     """Like `intake.submit`. In one transaction, so that no worker ever sees the call's ordinary job."""
-    receipt = intake.submit(call, actor=actor, backlog=True)
+    receipt = intake.submit(call, actor=actor, backlog=True, host=host)
     if receipt.outcome != "known" and receipt.transcript.status != Transcript.Status.SKIPPED:
         transcript = receipt.transcript
         assert transcript.revision

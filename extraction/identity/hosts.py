@@ -31,8 +31,8 @@ def where_hosted(moment: datetime, host: str, zones: Iterable[str] = ()) -> date
 
     `zones` are what the source says, best first. UTC is often no more than its default.
     """
-    said = [zone for zone in zones if zone and zone != "UTC"]
-    zone = next(filter(None, map(_zone, said or _zones_of(host))), None)
+    names = [*(name for name in zones if name != "UTC"), *_zones_of(host)]
+    zone = next(filter(None, map(_zone, names)), None)
     if zone is None and moment.utcoffset():
         return moment
     return moment.astimezone(zone or timezone.get_default_timezone())

@@ -7,6 +7,27 @@ from extraction.checks.spelling import words
 from extraction.identity import labels
 from extraction.speakers import Speaker
 
+PUBLIC_MAIL = frozenset(
+    [
+        "gmail.com",
+        "googlemail.com",
+        "outlook.com",
+        "hotmail.com",
+        "live.com",
+        "yahoo.com",
+        "icloud.com",
+        "me.com",
+        "aol.com",
+        "proton.me",
+        "qq.com",
+        "foxmail.com",
+        "163.com",
+        "126.com",
+        "139.com",
+        "sina.com",
+    ]
+)
+
 
 def is_ours(address: str, domains: Sequence[str]) -> bool:
     theirs = address.rpartition("@")[2].lower()

@@ -20,7 +20,7 @@ def add_time_arguments(parser: ArgumentParser) -> None:
 
 
 def given_in(options: dict[str, Any]) -> uploads.Given:
-    said = {name: options[name] for name in ("deal", "sellers") if name in options}
+    said = {name: options[name] for name in ("deal", "sellers", "host") if name in options}
     return uploads.Given(
         started_at=_moment(options["started_at"]), time_zone=_zone(options["time_zone"]), **said
     )

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 from core.values import phrase
 from crm_sync.errors import NotTaken, Refused, SignedOut, Unanswered
 from crm_sync.http import Api
-from extraction.sources.settings import CREDENTIALS, SourceSettings
+from extraction.sources.settings import SourceSettings, variables_of
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -47,7 +47,7 @@ class Service(Api):
         return text
 
     def signed_out(self) -> SignedOut:
-        names = ", ".join(f"COUNTERSIGN_{name.upper()}" for name in CREDENTIALS[self._name])
+        names = ", ".join(variables_of(self._name))
         return SignedOut(
             phrase(
                 "%(system)s does not accept the credentials. Check %(names)s.", system=self.label, names=names

@@ -13,6 +13,10 @@ CREDENTIALS = {
 }
 
 
+def variables_of(service: str) -> list[str]:
+    return [f"COUNTERSIGN_{name.upper()}" for name in CREDENTIALS[service]]
+
+
 class SourceSettings(Environment):
     source_poll_seconds: float = Field(default=300, ge=1, le=86_400)
     source_timeout_seconds: float = Field(default=30, gt=0)

@@ -7,6 +7,8 @@ from typing import Any
 
 from core.models import User
 from crm_sync import directory
+from extraction import suggestions
+from review.access import may_decide
 from review.kinds.base import ACTION_KINDS, ActionKind
 from review.kinds.deal import allowed_fields
 from review.models import CandidateAction, Decision, Policy
@@ -31,8 +33,13 @@ class Card:
     """Why the last attempt to decide it was turned down."""
 
     @cached_property
+    def may_decide(self) -> bool:
+        return may_decide(self.user, self.action)
+
+    @cached_property
     def form(self) -> ActionForm | None:
-        return form_for(self.action, self.user, self.sent) if self.action.state == State.PENDING else None
+        is_open = self.action.state == State.PENDING and self.may_decide
+        return form_for(self.action, self.user, self.sent) if is_open else None
 
     @cached_property
     def cautions(self) -> list[Reason]:
@@ -41,6 +48,11 @@ class Card:
             return []
         filled = {name: value for name, value in self.form.shown.items() if value is not None}
         return self.action.kind.cautions(self.action, self.form.proposed | filled)
+
+    @cached_property
+    def likely_deal(self) -> suggestions.Suggestion | None:
+        call = self.action.transcript
+        return suggestions.clear_favourite(call) if call and not call.linked else None
 
     @property
     def reasons(self) -> list[Reason]:

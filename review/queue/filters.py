@@ -14,9 +14,10 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from opencc import OpenCC
 
+from core.models import User
 from review.kinds.base import ACTION_KINDS
 from review.queue.findings import FINDING_LABELS
-from review.queue.listing import Actions
+from review.queue.listing import Actions, waiting_for
 from review.views.calls.picker import RecordField
 
 MOST_SELLERS_OFFERED = 1000
@@ -31,6 +32,7 @@ _AGES = [
     ("7", _("More than a week old")),
     ("30", _("More than 30 days old")),
 ]
+_DECIDERS = [("", _("A reviewer")), ("seller", _("Its seller"))]
 
 
 def _types() -> list[tuple[str, Any]]:
@@ -46,7 +48,22 @@ class Filters(forms.Form):
     finding = forms.ChoiceField(label=_("Finding"), required=False, choices=_FINDINGS)
     seller = forms.CharField(label=_("Seller"), required=False, max_length=255, widget=forms.Select)
     age = forms.ChoiceField(label=_("Age of the call"), required=False, choices=_AGES)
+    waits_for = forms.ChoiceField(label=_("Waits for"), required=False, choices=_DECIDERS)
     deal = RecordField(label=_("Deal"), blank_label=_("Any deal"), kinds=["deal"])
+
+    def __init__(self, data: Any, user: User) -> None:
+        super().__init__(data)
+        self.user = user
+        self.fields["deal"].widget.offer_to(user)
+        if not user.is_reviewer:
+            del self.fields["waits_for"]
+
+    def waiting(self) -> Actions:
+        """One call's items are shown whoever they wait for."""
+        is_one_call = "call" in self.chosen
+        with_sellers = True if "waits_for" in self.chosen else None if is_one_call else False
+        return waiting_for(self.user, with_sellers=with_sellers)
+    backlog = forms.BooleanField(label=_("Include the backlog"), required=False)
 
     @cached_property
     def chosen(self) -> dict[str, Any]:
@@ -59,6 +76,11 @@ class Filters(forms.Form):
     @cached_property
     def query(self) -> str:
         return self._query_without("")
+
+    @property
+    def with_backlog(self) -> bool:
+        """Whoever asks for one call wants its actions, however it came."""
+        return bool(self.chosen.keys() & {"backlog", "call"})
 
     def chips(self) -> list[tuple[str, str]]:
         """Each filter's name, and the query that drops it."""
@@ -92,9 +114,12 @@ class Filters(forms.Form):
 
     def _name_of(self, name: str) -> str:
         field, value = self.fields[name], self.chosen[name]
+        if name == "waits_for":
+            return gettext("Waits for its seller")
         if isinstance(field, forms.ChoiceField):
             return str(dict(field.widget.choices)[value])
-        return {"call": gettext("This call"), "q": f"“{value}”"}.get(name, str(value))
+        names = {"call": gettext("This call"), "backlog": gettext("With the backlog"), "q": f"“{value}”"}
+        return names.get(name, str(value))
 
 
 def _spellings(word: str) -> list[str]:

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from core.models import User
 from review.models import CandidateAction, Decision
-from review.oversight.access import actions_for
+from review.access import actions_for, types_kept_from_sellers
 
 Actions = QuerySet[CandidateAction]
 
@@ -32,8 +32,10 @@ def cards_for(user: User) -> Actions:
     return actions_for(user).select_related(None).select_related(*related)
 
 
-def waiting_for(user: User) -> Actions:
-    return cards_for(user).filter(in_queue=True).order_by("priority", "pk")
+def waiting_for(user: User, *, with_backlog: bool = False) -> Actions:
+    """A backlog is left out unless asked for: months of old promises would bury today's."""
+    waiting = cards_for(user).filter(in_queue=True).order_by("priority", "pk")
+    return waiting if with_backlog else waiting.filter(priority__lt=CandidateAction.Priority.BACKLOG)
 
 
 def capped_count(actions: Actions) -> str:

@@ -1,6 +1,7 @@
+import re
 import signal
 import time
-from argparse import ArgumentParser
+from argparse import ArgumentParser, ArgumentTypeError
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -17,6 +18,7 @@ from core.values import Explained
 from extraction import batching, health, importing, linking
 from extraction.importing import Result
 from extraction.management import files, folders
+from extraction.models import Transcript
 
 LOOK_EVERY_SECONDS = 3
 NAMED_AT_MOST = 5
@@ -40,9 +42,12 @@ class Command(commands.DatabaseCommand):
             help="a speaker on our side, by name or address; may be repeated",
         )
         parser.add_argument(
+            "--host", type=_address, default="", metavar="ADDRESS", help="the seller whose calls these are"
+        )
+        parser.add_argument(
             "--backlog",
             action="store_true",
-            help="old calls: they wait behind new ones, and none is automatic",
+            help="old calls: kept out of the live queue, and none is automatic",
         )
         parser.add_argument("--batch", action="store_true", help="a backlog through OpenAI's Batch API")
         parser.add_argument("--watch", action="store_true", help="go on importing new files, until Ctrl-C")
@@ -64,11 +69,12 @@ class Command(commands.DatabaseCommand):
                 f"No transcript is there. A folder is searched for {' '.join(folders.SUFFIXES)}."
             )
         counts: Counter[str] = Counter()
-        undated = 0
+        undated = skipped = 0
         try:
             for result in self._with_progress(wanted):
                 counts[result.outcome] += 1
                 undated += bool(result.transcript and not result.transcript.started_at)
+                skipped += bool(result.transcript and result.transcript.status == Transcript.Status.SKIPPED)
         except KeyboardInterrupt:
             raise CommandError("Stopped. The same command goes on from here.", returncode=130) from None
         if self.batch:
@@ -80,6 +86,8 @@ class Command(commands.DatabaseCommand):
             names = [files.printable(each.name) for each in others[:NAMED_AT_MOST]]
             more = f" and {len(others) - len(names)} more" if len(others) > len(names) else ""
             self.stdout.write(f"Passed over, as not named like a transcript: {', '.join(names)}{more}.")
+        if skipped:
+            self.stdout.write(f"Skipped, as internal or excluded: {skipped}. Run any of them under Calls.")
         if undated:
             self.stdout.write(
                 f"Without a date: {undated}. Set it on a call's page, so that deadlines resolve."
@@ -132,6 +140,12 @@ class Command(commands.DatabaseCommand):
             self.stdout.write("No worker is running. The calls are read once `countersign serve` starts.")
         for reason in health.holds():
             self.stdout.write(str(reason))
+
+
+def _address(text: str) -> str:
+    if text and not re.fullmatch(r"[^@\s]+@[^@\s]+", text):
+        raise ArgumentTypeError("give an e-mail address")
+    return text
 
 
 def _line(path: Path, result: Result) -> str:

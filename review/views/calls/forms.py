@@ -11,7 +11,9 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from core.forms import DateInput
-from extraction import linking, uploads
+from core.i18n import say
+from core.models import User
+from extraction import linking, suggestions, uploads
 from extraction.call import Participant
 from extraction.models import Transcript
 from extraction.readers.limits import MAX_EMAIL, MAX_NAME
@@ -84,13 +86,13 @@ class AddForm(WhenForm):
     )
     backlog = forms.BooleanField(
         label=_("These are old calls"),
-        help_text=_("They wait behind new ones, and nothing in them is approved automatically."),
+        help_text=_("They are kept out of the live queue, and nothing is approved automatically."),
         required=False,
     )
 
-    def __init__(self, *args: Any, **options: Any) -> None:
+    def __init__(self, user: User, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        self.fields["deal"].widget.suggestions = newest_deals()
+        self.fields["deal"].widget.offer_to(user, newest_deals(user))
 
     @property
     def given(self) -> uploads.Given:
@@ -186,13 +188,16 @@ class DetailsForm:
 class LinkForm(forms.Form):
     record = RecordField(label=_("This call belongs to"), blank_label=_("Nothing in the CRM"))
 
-    def __init__(self, data: Any, call: Transcript) -> None:
+    def __init__(self, data: Any, call: Transcript, user: User) -> None:
         super().__init__(data)
         if call.linked:
             self.initial = {"record": value_of(call.deal or call.contact or call.company)}
         people: list[Participant] = [*call.speakers]
-        suggestions = [*linking.deals_of(people)[:6], *linking.contacts_of(people)[:6]]
-        self.fields["record"].widget.suggestions = suggestions or newest_deals()
+        picker = self.fields["record"].widget
+        if not call.linked:
+            picker.reasons = {each.deal: say(each.reason) for each in suggestions.for_call(call)}
+        deals = picker.reasons or linking.deals_of(people)[:6]
+        picker.suggestions = [*deals, *linking.contacts_of(people)[:6]] or newest_deals()
 
     def clean(self) -> None:
         if "record" not in self.data:

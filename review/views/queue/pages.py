@@ -6,13 +6,13 @@ from django.views.decorators.http import require_POST
 
 from core.access import SignedInRequest, role_required
 from core.models import Role
-from review.queue import claims, listing
+from review.queue import claims
 from review.queue.cards import Card
 from review.transitions import what_happened
 from review.views.queue.screen import Screen, number
 
 
-@role_required(Role.REVIEWER)
+@role_required(Role.SELLER)
 @never_cache
 def show(request: SignedInRequest, pk: int | None = None) -> HttpResponse:
     screen = Screen(request)
@@ -22,7 +22,7 @@ def show(request: SignedInRequest, pk: int | None = None) -> HttpResponse:
     return screen.open(screen.card(pk))
 
 
-@role_required(Role.REVIEWER)
+@role_required(Role.SELLER)
 @never_cache
 def skip(request: SignedInRequest, pk: int) -> HttpResponse:
     screen = Screen(request)
@@ -30,7 +30,7 @@ def skip(request: SignedInRequest, pk: int) -> HttpResponse:
     return screen.open(screen.take_next(action) or (screen.card(pk) if action.in_queue else None))
 
 
-@role_required(Role.REVIEWER)
+@role_required(Role.SELLER)
 @never_cache
 def rows(request: SignedInRequest) -> HttpResponse:
     """The list as it is now, and any news of the open item. The item itself is left alone."""
@@ -44,14 +44,14 @@ def rows(request: SignedInRequest) -> HttpResponse:
     return screen.render("rows.html", screen.rows(action) | context)
 
 
-@role_required(Role.REVIEWER)
+@role_required(Role.SELLER)
 def filters(request: SignedInRequest) -> HttpResponse:
     screen = Screen(request)
-    screen.filters.offer_sellers_of(listing.waiting_for(request.user))
+    screen.filters.offer_sellers_of(listing.waiting_for(request.user, with_backlog=True))
     return screen.render("sheets.html#filters", {})
 
 
-@role_required(Role.REVIEWER)
+@role_required(Role.SELLER)
 def evidence(request: SignedInRequest, pk: int) -> HttpResponse:
     screen = Screen(request)
     return screen.render(
@@ -59,7 +59,7 @@ def evidence(request: SignedInRequest, pk: int) -> HttpResponse:
     )
 
 
-@role_required(Role.REVIEWER)
+@role_required(Role.SELLER)
 @require_POST
 def preview(request: SignedInRequest, pk: int) -> HttpResponse:
     """The card with a draft's edits and all that follows from them. Nothing is stored."""

@@ -19,8 +19,9 @@ from review.queue.filters import Filters
 class Screen:
     def __init__(self, request: SignedInRequest) -> None:
         self.request, self.user = request, request.user
-        self.filters = Filters(request.GET)
-        self.waiting = self.filters.apply(listing.waiting_for(self.user))
+        self.filters = Filters(request.GET, self.user)
+        waiting = listing.waiting_for(self.user, with_backlog=self.filters.with_backlog)
+        self.waiting = self.filters.apply(waiting)
 
     def action(self, pk: int) -> CandidateAction:
         return get_object_or_404(listing.cards_for(self.user), pk=pk)
@@ -43,6 +44,8 @@ class Screen:
             context |= self.evidence(card.action, whole=card.action.action_type == "no_action")
         else:
             context["held_by_others"] = self.waiting.exists()
+            if not self.filters.chosen:
+                context["has_backlog"] = listing.waiting_for(self.user, with_backlog=True).exists()
         if self.request.htmx:
             return self.render("answer.html", context, status)
         context |= self.rows(card.action if card else None)

@@ -32,11 +32,11 @@ def test_urgent_items_come_first_and_a_backlog_last(propose, dana):
     backlog, normal, urgent = promises(propose, "deck", "quote", "contract")
     change(backlog, priority=Priority.BACKLOG)
     change(urgent, priority=Priority.URGENT)
-    page = dana.get("/queue/")
+    page = dana.get("/queue/?backlog=on")
     assert (listed(page), shown(page)) == ([urgent, normal, backlog], urgent)
     assert shown(decide(dana, urgent)) == normal
-    assert shown(dana.get(f"/queue/{normal.pk}/skip/")) == backlog
-    assert shown(dana.get(f"/queue/{backlog.pk}/skip/")) == normal
+    assert shown(dana.get(f"/queue/{normal.pk}/skip/?backlog=on")) == backlog
+    assert shown(dana.get(f"/queue/{backlog.pk}/skip/?backlog=on")) == normal
 
 
 def test_a_long_queue_shows_the_rows_around_the_open_item(propose, dana, monkeypatch):
