@@ -149,7 +149,7 @@ def speed(articles: Articles, questions: list[str]) -> None:
     for clock, taken in times.items():
         cuts = statistics.quantiles(taken, n=100, method="inclusive")
         print(
-            f"{clock}, {len(taken):,} searches: median {cuts[49]:.1f} ms, p95 {cuts[94]:.1f}, p99 {cuts[98]:.1f}"
+            f"{clock}, {len(taken):,} searches: p50 {cuts[49]:.1f} ms, p95 {cuts[94]:.1f}, p99 {cuts[98]:.1f}"
         )
 
 

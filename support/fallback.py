@@ -32,11 +32,13 @@ def answer(history: History) -> Completion:
         return _call(SearchKnowledgeBase.name, query=said[-1][:LONGEST_QUERY])
     sources = history.sources(start)
     if sources and not needs_person:
-        return _say(*_offer(sources))
-    if standing := [call for call in tickets if _status(call) in {"pending", "done"}]:
-        is_new_trouble = wording.sounds_urgent(said[-1]) and not any(map(wording.sounds_urgent, said[:-1]))
-        if not is_new_trouble:
-            return _say(gettext("I found no article on that."), _outcome(standing[-1]))
+        return _say(*_offer(*sources))
+    status = _status(tickets[-1]) if tickets else None
+    has_worsened = wording.sounds_urgent(said[-1]) and not any(map(wording.sounds_urgent, said[:-1]))
+    if status == "pending" and not has_worsened:
+        return _say(_outcome(tickets[-1]))
+    if status == "done" and not needs_person:
+        return _say(_outcome(tickets[-1]), gettext("For another matter, write “open a ticket”."))
     return _ticket(said)
 
 
@@ -56,12 +58,12 @@ def _ticket(said: list[str]) -> Completion:
     )
 
 
-def _offer(sources: list[Source]) -> list[str]:
-    return [
-        gettext("These articles may help:"),
-        *(f"[kb:{source.id}]" for source in sources),
-        gettext("If they do not, write “open a ticket”."),
-    ]
+def _offer(best: Source, *others: Source) -> list[str]:
+    text = best.text.replace("**", "")  # A reply is plain text.
+    lines = [gettext("This article may help:") + f" [kb:{best.id}]", "", text, ""]
+    if others:
+        lines.append(" ".join([gettext("See also:"), *(f"[kb:{source.id}]" for source in others)]))
+    return [*lines, gettext("If that does not answer it, write “open a ticket”.")]
 
 
 def _status(call: Call) -> str:

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Literal
 
 from django.utils import translation
+from django.utils.safestring import SafeString
 
 from core.i18n import say
 from review.models import CandidateAction
@@ -21,6 +22,7 @@ from support.agent.events import (
     StaffWrote,
 )
 from support.agent.history import History
+from support.knowledge import passages
 from support.models import Conversation
 
 Author = Literal["customer", "agent", "system", "staff"]
@@ -43,6 +45,11 @@ class Evidence:
     cause: Said | None
     """The customer's last message before the action was proposed."""
     sources: list[Source]
+
+    @property
+    def articles(self) -> list[tuple[str, SafeString]]:
+        """As the model read them, whatever has become of them since."""
+        return [(source.title, passages.as_html(source.text)) for source in self.sources]
 
 
 def messages(conversation: Conversation, steps: Iterable[tuple[datetime, Event]] | None = None) -> list[Said]:

@@ -20,7 +20,7 @@ composer?.elements.message.addEventListener("keydown", (event) => {
   // While Chinese is being typed, Enter chooses the characters.
   if (event.key !== "Enter" || event.shiftKey || event.isComposing || !send) return;
   event.preventDefault();
-  composer.requestSubmit(send);
+  send.click(); // htmx learns which button was pressed only from a click.
 });
 
 composer?.addEventListener("htmx:afterRequest", (event) => {

@@ -65,7 +65,7 @@ def keep(journal: Journal, answer: ModelAnswered) -> None:
 def keep_failure(journal: Journal, error: ModelError, started: float) -> float:
     """The seconds to wait before asking again. None are left to wait once the conversation is handed over."""
     retry_after = (error.retry_after or 0) if isinstance(error, ModelUnavailable) else 0
-    wait = max(2 ** (len(limits.failures(journal.history)) + 1), retry_after)
+    wait = max(2.0 ** (len(limits.failures(journal.history)) + 1), retry_after)
     journal.add(ModelFailed(reason=error.reason, seconds=time.monotonic() - started + wait))
     log.warning("model failed", error=type(error).__name__)
     if isinstance(error, ModelUnavailable) and not limits.stays_unavailable(journal.history):

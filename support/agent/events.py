@@ -114,4 +114,6 @@ Event = (
     | StaffWrote
 )
 
-EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="kind")])
+_Tagged = Annotated[Event, Field(discriminator="kind")]
+
+EVENT: TypeAdapter[Event] = TypeAdapter(_Tagged)

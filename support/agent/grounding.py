@@ -10,7 +10,7 @@ from support.agent.history import History
 
 LONGEST_REPLY = 8000
 
-CITATION = re.compile(r"[\[【]\s*(?:kb|article)\s*[:：]\s*([^\]】\n]{1,200}?)\s*[\]】]", re.IGNORECASE)
+CITATION = re.compile(r"[\[【] ?(?:kb|article) ?[:：] ?([^\]】\n]{1,200}?) ?[\]】]", re.IGNORECASE)
 
 _FLAGS = re.IGNORECASE | re.ASCII  # So that a Chinese character ends a word.
 _ID = r"(?=[A-Z-]{0,20}\d)[A-Z\d]+(?:-[A-Z\d]+)*"

@@ -6,7 +6,7 @@ from django.conf import settings
 
 from core.values import Phrase, phrase
 from support.agent.actions import Phase
-from support.agent.events import ActionProposed, AgentStopped, CustomerWrote, NoticeGiven
+from support.agent.events import ActionProposed, AgentStopped, CustomerWrote, NoticeGiven, ToolReturned
 from support.agent.history import History
 from support.agent.journal import Journal
 
@@ -29,9 +29,10 @@ def of_waiting(phases: Collection[Phase], history: History) -> Phrase | None:
 
 
 def give(journal: Journal, text: Phrase) -> None:
-    """Unless it is what the customer was last told. The first comes with the articles found so far."""
+    """Unless it is what the customer was last told. The first comes with the best article of each search."""
     history = journal.history
     given = history.of(NoticeGiven, history.after_last(ActionProposed, AgentStopped))
     if not given or given[-1].text != text:
-        sources = [] if given else history.sources(history.after_last(CustomerWrote))
+        results = [] if given else history.of(ToolReturned, history.after_last(CustomerWrote))
+        sources = list(dict.fromkeys(each.sources[0] for each in results if each.sources))
         journal.add(NoticeGiven(text=text, sources=sources, is_fallback=settings.MODEL.is_offline))

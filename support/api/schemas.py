@@ -1,5 +1,5 @@
 from datetime import datetime
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 from ninja import Schema
 from pydantic import BeforeValidator, ConfigDict, Field, field_validator
@@ -68,7 +68,7 @@ class ConversationAction(Schema):
     action_type: str
     verdict: str
     state: str
-    awaits: Literal["staff", "customer"] | None
+    awaits: str | None = Field(description="`staff` or `customer`, while it is pending")
     fields: dict[str, Any] = Field(description="What approving sends or, once approved, what was approved")
     delivery: str | None
     ticket_number: str | None
@@ -82,7 +82,7 @@ class ConversationAction(Schema):
             action_type=action.action_type,
             verdict=action.current.verdict,
             state=action.state,
-            awaits=standing.phase if standing.phase in ("staff", "customer") else None,
+            awaits=standing.phase if action.state == action.State.PENDING else None,
             fields=standing.fields
             if for_staff or action.current.policy_mode == actions.CUSTOMER_MODE
             else {},

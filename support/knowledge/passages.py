@@ -2,7 +2,7 @@
 
 import textwrap
 
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
 from support.knowledge import terms
@@ -14,7 +14,7 @@ _markdown = MarkdownIt("js-default").disable("image")
 
 
 def as_html(body: str) -> SafeString:
-    return mark_safe(_markdown.render(body))
+    return SafeString(_markdown.render(body))
 
 
 def excerpt(body: str, question: str, room: int) -> str:

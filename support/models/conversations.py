@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from core.models import AppendOnly, Erasable, Role, User
 from core.values import Value
 from review.models import CandidateAction
+from review.models.actions import ActionQuerySet
 
 _SCOPE = "conversation:"
 
@@ -97,7 +98,7 @@ class Conversation(models.Model):
         return f"{_SCOPE}{self.pk}"
 
     @property
-    def actions(self) -> models.QuerySet[CandidateAction]:
+    def actions(self) -> ActionQuerySet:
         return CandidateAction.objects.filter(scope=self.scope)
 
     @cached_property

@@ -1,10 +1,11 @@
 from typing import Literal
 
-from django.db import OperationalError
+from django.db import OperationalError, connection
 from pydantic import Field
 
 from support.agent.events import Source
 from support.agent.workflow import Arguments, Context, Lookup, Result, ToolUnavailable
+from support.knowledge import passages
 
 LONGEST_QUERY = 500
 LONGEST_EXCERPT = 1500
@@ -36,11 +37,13 @@ class SearchKnowledgeBase(Lookup[Search]):
     result = Found
 
     def run(self, context: Context, arguments: Search) -> Found:
-        from support.knowledge import index, passages  # Every command loads the tools, and few need NumPy.
+        from support.knowledge import index  # Every command loads the tools, and few need NumPy.
 
         try:
             found = index.search(arguments.query, arguments.category)
         except OperationalError as error:
+            if not connection.is_usable():
+                connection.close()  # The next try connects again.
             raise ToolUnavailable from error
         texts = [passages.excerpt(article.body, arguments.query, LONGEST_EXCERPT) for article in found]
         pairs = zip(found, texts, strict=True)

@@ -72,7 +72,7 @@ def show_trace(request: SignedInRequest, pk: int) -> HttpResponse:
 @role_required(Role.REVIEWER)
 @require_POST
 def write(request: SignedInRequest, pk: int) -> HttpResponse:
-    send = conversations.add_message if request.POST.get("author") == "customer" else conversations.reply
+    send = conversations.reply if request.POST.get("author") == "staff" else conversations.add_message
     send(_conversation(request, pk), request.POST.get("message", ""), actor=request.user)
     return redirect("conversation", pk)
 

@@ -84,7 +84,8 @@ def test_a_reviewer_cannot_change_articles(reviewer):
     "data",
     [
         b"---\ntitle: Get a refund\ncategory: billing\n---\nAsk us.\n\nSoon.\n",
-        b'\xef\xbb\xbf---\r\nTitle: "Get a refund"\r\nCategory: Billing\r\ntags: [a]\r\n---\r\nAsk us.\r\n\r\nSoon.',
+        b'\xef\xbb\xbf---\r\nTitle: "Get a refund"\r\nCategory: Billing\r\n'
+        b"tags: [a]\r\n---\r\nAsk us.\r\n\r\nSoon.",
         "\n---\ncategory: 账单\n---\n\n# Get a refund #\n\nAsk us.\n\nSoon.".encode("utf-16"),
         b"---\ncategory: billing\n---\nGet a refund\n====\nAsk us.\n\nSoon.",
     ],
