@@ -144,8 +144,7 @@ class Claim:
             term for term in head.terms if term.means("date") and _precedes_the_verb(self.script, head, term)
         ]:
             return shared
-        later = islice(self.script.after(self.clauses[-1]), 4)
-        for clause in takewhile(lambda said: said.turn <= self.clauses[-1].turn + 2, later):
+        for clause in islice(self.script.after(self.clauses[-1], turns=2), 6):
             if clause.has("describes"):
                 break
             if clause.keys - self.topic and (

@@ -18,6 +18,7 @@ _BEGINS_NOTHING = _LEAD_IN | {"condition", "honorific", "hedge"}
 _BEGINS: frozenset[Tag] = frozenset({
     "subject", "offer", "delivery", "so", "but", "condition", "describes", "shift", "asks",
 })  # fmt: skip
+_LONGEST = 120  # terms; no speech runs on so long, and a bound keeps every check linear
 _CARRIED: tuple[Tag, ...] = ("opener", "and", "sequel")
 _STARTS_PREDICATE: tuple[Tag, ...] = ("date", "adverb", "object_first", "verb", "hedge", "negation", "idle")
 
@@ -70,6 +71,9 @@ def cut(terms: list[Term], joint: Joint) -> Iterator[Clause]:
                 yield Clause(held, joint)
                 held, joint, begun = [], "comma", False
             continue
+        if len(held) == _LONGEST:
+            yield Clause(held, joint)
+            held, joint, begun = [], "none", False
         if begun and term.tags and _begins_clause(held, term, terms[at + 1 : at + 3]):
             end = len(held)
             while end > 1 and held[end - 1].means(*_CARRIED) and not held[end - 1].means("preposition"):

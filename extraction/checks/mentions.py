@@ -1,7 +1,7 @@
 """Where a call names a claim's thing again, however far from the claim."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain, groupby, pairwise
 from typing import Literal
 
 from extraction.checks.claims import Claim
@@ -15,6 +15,8 @@ from extraction.checks.topics import is_topical, keys, things
 Mention = Literal["plain", "loose"]
 
 _MAX_MENTIONS = 400
+_RARE = 3  # times in a call
+_BESIDE = 20  # characters
 _SHORT_WORD = 4  # letters
 
 
@@ -31,10 +33,21 @@ def mention_in(claim: Claim, clause: Clause) -> Mention | None:
 
 def clauses_with_its_words(claim: Claim) -> list[Clause]:
     """Searches the text itself, so that only the sentences that could matter are parsed."""
-    script = claim.script
-    offsets = {at for needle in _needles(claim) for at in script.offsets_of(*needle)}
-    found = (clause for at in sorted(offsets)[-_MAX_MENTIONS:] for clause in script.clauses(at, at + 1))
-    return list(dict.fromkeys(found))
+    script, own = claim.script, claim.clauses[0]
+    offsets = {at for needle in _needles(claim) for at in script.offsets_of(*needle)} | _in_pairs(claim)
+    ours = [
+        at
+        for at in sorted(offsets)[-_MAX_MENTIONS:]
+        if at > own.end or script.call.turns[script.turn_at(at)].speaker == claim.speaker
+    ]
+    return list(dict.fromkeys(clause for at in ours for clause in script.clauses(at, at + 1)))
+
+
+def _in_pairs(claim: Claim) -> set[int]:
+    """The title's lesser words count beside one another ("the pen test"), and alone where they are rare."""
+    found = [claim.script.offsets_of(*_needle(key)) for key in claim.topic - claim.heads if len(key) > 1]
+    rare = {at for offsets in found if len(offsets) <= _RARE for at in offsets}
+    return rare | {at for at, following in pairwise(sorted(chain(*found))) if following - at < _BESIDE}
 
 
 def _names(clause: Clause) -> Iterator[tuple[Term | None, list[Term]]]:
@@ -93,14 +106,12 @@ def _days(terms: list[Term]) -> set[tuple[str, ...]]:
 def _needles(claim: Claim) -> Iterator[tuple[str, int]]:
     """Each with the number of letters that may follow it."""
     known = lexicon()
-    yield from ((name, 0) for thing in claim.things for name in known.things[thing])
-    yield from ((("" if is_han(day[0]) else " ").join(day), 0) for day in _days(claim.times))
-    yield from ((pointer, 0) for pointer in known.pointers)
-    for key in claim.topic:
-        if len(key) > _SHORT_WORD:
-            yield (
-                key.removesuffix("y").removesuffix("is"),
-                8,
-            )  # as a stem is cut from "authorize" or "policies"
-        elif len(key) > 1:
-            yield key, 3
+    names = {name for thing in claim.things for name in known.things[thing]} | known.pointers
+    names |= {("" if is_han(day[0]) else " ").join(day) for day in _days(claim.times)}
+    yield from ((name, 0) for name in names)
+    yield from (_needle(key) for key in claim.topic if key in claim.heads or is_han(key))
+
+
+def _needle(key: str) -> tuple[str, int]:
+    """A stem, cut so that it is found in "authorize" and "policies" too."""
+    return (key.removesuffix("y").removesuffix("is"), 8) if len(key) > _SHORT_WORD else (key, 3)

@@ -1,24 +1,27 @@
 """Finds a quote in a call: word for word, or failing that, nearly."""
 
 import re
-from bisect import bisect_left
-from collections import defaultdict
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import accumulate, compress
+from functools import cache, cached_property
+from itertools import accumulate, compress, islice
 from os.path import commonprefix
 
 from rapidfuzz.distance import LCSseq
 
 from extraction.checks.languages import lexicon
 from extraction.checks.script import Script
-from extraction.checks.spelling import WORD, fold, is_han
+from extraction.checks.spelling import HAN, WORD, fold, is_han
 
 NEAR_ENOUGH = 0.7  # the share of a quote's words that a near match has, in order
 _MAX_PLACES = 2_000
 _MAX_TRIES = 60
+_MAX_ANCHORS = 24
+_SAME_ORIGIN = 10  # characters
 
 _WORDS = re.compile(f"({WORD})")
+_MARKS = re.compile("['\u0300-\u036f]")
 _ELLIPSIS = re.compile(r"\[?(?:\.{3,}|…+)\]?")
 _LABEL = re.compile(r"\A[^:\n.,!?]{1,40}:(?![0-9])")
 
@@ -37,27 +40,52 @@ class _Keys(dict[str, str]):
         if word[0].isdigit():
             key = f"<{word.replace(',', '')}>"
         else:
-            key = "" if word in lexicon().fillers else re.sub("['\u0300-\u036f]", "", word)
+            key = "" if word in lexicon().fillers else _MARKS.sub("", word)
         self[word] = key
         return key
 
 
+class _Letters(dict[int, int | None]):
+    """For `str.translate`: keeps letters, digits and the breaks between turns."""
+
+    def __missing__(self, code: int) -> int | None:
+        self[code] = code if chr(code).isalnum() or chr(code) == "\n" else None
+        return self[code]
+
+
 class _Words:
-    def __init__(self, folded: str) -> None:
+    """The words of a stretch of folded text, with their offsets in the whole."""
+
+    def __init__(self, folded: str, keys: _Keys, origin: int = 0) -> None:
         pieces = _WORDS.split(folded)
-        offsets = list(accumulate(map(len, pieces)))
-        keys = list(map(_Keys().__getitem__, pieces[1::2]))
-        self.keys = list(filter(None, keys))
-        self.starts = list(compress(offsets[0::2], keys))
-        self.ends = list(compress(offsets[1::2], keys))
+        offsets = list(accumulate(map(len, pieces), initial=origin))
+        all_keys = list(map(keys.__getitem__, pieces[1::2]))
+        self.keys = list(filter(None, all_keys))
+        self.starts = list(compress(offsets[1::2], all_keys))
+        self.ends = list(compress(offsets[2::2], all_keys))
         self.joined = "".join(self.keys)
+        self._bounds = [0, *accumulate(map(len, self.keys))]
+
+    def stretches_of(self, quote: "_Words") -> Iterator[tuple[int, int]]:
+        """Wherever the quote's words stand here, whole, however they are spaced."""
+        at = self.joined.find(quote.joined)
+        while at >= 0:
+            first, last = (bisect_left(self._bounds, edge) for edge in (at, at + len(quote.joined)))
+            if self._bounds[first] == at and self._bounds[last] == at + len(quote.joined):
+                yield self.starts[first], self.ends[last - 1]
+            at = self.joined.find(quote.joined, self._bounds[bisect_left(self._bounds, at + 1)])
 
 
 class Quotes:
+    """The call's bare letters show which turns could hold a quote. Only those are cut into words."""
+
     def __init__(self, script: Script) -> None:
         self._script = script
-        self._call = _Words(script.folded)
-        self._bounds = [0, *accumulate(map(len, self._call.keys))]
+        self._keys = _Keys()
+        turns = _letters(script.folded).split("\n")
+        self._letters = "".join(turns)
+        self._turn_ends = list(accumulate(map(len, turns)))
+        self._words: dict[tuple[int, int], _Words] = {}
 
     def find(self, quote: str) -> list[Place]:
         """Every place that has the quote, or else the one that comes nearest."""
@@ -67,7 +95,7 @@ class Quotes:
             if places := self._exact(form):
                 return places
         bare = self._without_speakers(folded)
-        near = self._elided(bare) or self._near(_Words(bare).keys)
+        near = self._elided(bare) or self._near(bare)
         return [near] if near else []
 
     def _without_speakers(self, folded: str) -> str:
@@ -82,29 +110,32 @@ class Quotes:
         return sorted(names | {part for name in names for part in name.split()[:1]}, key=len, reverse=True)
 
     def _exact(self, folded: str) -> list[Place]:
-        quote = _Words(folded)
-        if not quote.keys:
+        quote, letters = _Words(folded, self._keys), _letters(folded)
+        if not quote.keys or not letters:
             return self._literal(folded)
         opening, closing = folded[: quote.starts[0]], folded[quote.ends[-1] :]
-        places: list[Place] = []
-        at = self._call.joined.find(quote.joined)
-        while at >= 0 and len(places) < _MAX_PLACES:
-            first, last = self._word_at(at), self._word_at(at + len(quote.joined))
-            if first is not None and last is not None:
-                start, end = self._call.starts[first], self._call.ends[last - 1]
-                if not self._splits_a_word(start) and not self._splits_a_word(end):
-                    places.append(self._widened(start, end, opening, closing))
-            at = self._call.joined.find(quote.joined, self._bounds[bisect_left(self._bounds, at + 1)])
-        return places
+        places = (
+            self._widened(start, end, opening, closing)
+            for words in self._turns_with(letters)
+            for start, end in words.stretches_of(quote)
+            if not self._splits_a_word(start) and not self._splits_a_word(end)
+        )
+        return list(dict.fromkeys(islice(places, _MAX_PLACES)))
+
+    def _turns_with(self, letters: str) -> Iterator[_Words]:
+        at = self._letters.find(letters)
+        while at >= 0:
+            first, last = bisect_right(self._turn_ends, at), bisect_left(self._turn_ends, at + len(letters))
+            if (first, last) not in self._words:
+                start, end = self._script.start_of(first), self._script.start_of(last + 1)
+                self._words[first, last] = _Words(self._script.folded[start:end], self._keys, start)
+            yield self._words[first, last]
+            at = self._letters.find(letters, max(at + 1, self._turn_ends[last] - len(letters) + 1))
 
     def _literal(self, folded: str) -> list[Place]:
         """For a quote with no words to compare, such as "Um." or an emoji."""
         found = re.search(rf"(?<![a-z]){re.escape(folded)}(?![a-z])", self._script.folded) if folded else None
         return [Place(*found.span())] if found else []
-
-    def _word_at(self, position: int) -> int | None:
-        word = bisect_left(self._bounds, position)
-        return word if self._bounds[word] == position else None
 
     def _splits_a_word(self, offset: int) -> bool:
         """As between the halves of "55k", or of 十八万五."""
@@ -140,30 +171,51 @@ class Quotes:
                 best = Place(opening.start, end, exact=False)
         return best
 
-    def _near(self, quote: list[str]) -> Place | None:
+    def _near(self, folded: str) -> Place | None:
         """Aligns the quote around each place where one of its rarest words stands."""
-        anchors = sorted(enumerate(quote), key=lambda pair: len(self._places.get(pair[1], ())))
-        origins = (at - offset for offset, word in anchors for at in self._places.get(word, ()))
-        slack = 2 + len(quote) // 3
-        best, most = None, (NEAR_ENOUGH * len(quote), -len(self._call.keys))
-        for origin in dict.fromkeys(origin for origin, _ in zip(origins, range(_MAX_TRIES), strict=False)):
-            start = max(origin - slack, 0)
-            window = self._call.keys[start : origin + len(quote) + slack]
-            shared = LCSseq.similarity(quote, window)
-            if shared < max(most[0], 2):
-                continue
-            blocks = LCSseq.editops(quote, window).as_matching_blocks()[:-1]
-            first, last = start + blocks[0].b, start + blocks[-1].b + blocks[-1].size - 1
-            if (shared, first - last) > most:
-                best, most = (
-                    Place(self._call.starts[first], self._call.ends[last], False),
-                    (shared, first - last),
+        quote, text = _Words(folded, self._keys), self._script.folded
+        slack = 20 + len(folded) // 2
+        best, most = None, (max(NEAR_ENOUGH * len(quote.keys), 2), -len(text))
+        for origin in islice(self._origins(folded, quote), _MAX_TRIES):
+            start, end = max(origin - slack, 0), origin + len(folded) + slack
+            window = _Words(text[start:end], self._keys, start)
+            shared = LCSseq.similarity(quote.keys, window.keys)
+            if shared >= most[0]:
+                blocks = LCSseq.editops(quote.keys, window.keys).as_matching_blocks()[:-1]
+                found = Place(
+                    window.starts[blocks[0].b], window.ends[blocks[-1].b + blocks[-1].size - 1], False
                 )
+                if (shared, found.start - found.end) > most:
+                    best, most = found, (shared, found.start - found.end)
         return best
 
-    @cached_property
-    def _places(self) -> dict[str, list[int]]:
-        places = defaultdict(list)
-        for at, word in enumerate(self._call.keys):
-            places[word].append(at)
-        return places
+    def _origins(self, folded: str, quote: _Words) -> Iterator[int]:
+        """Where the quote could begin. A near match lacks few words, so it has one of the rarest few."""
+        spelled = {folded[start:end]: start for start, end in zip(quote.starts, quote.ends, strict=True)}
+        longest = sorted(spelled, key=len, reverse=True)[:_MAX_ANCHORS]
+        rarest = sorted(longest, key=self._script.folded.count)
+        seen = set()
+        for word in rarest[: int((1 - NEAR_ENOUGH) * len(quote.keys)) + 1]:
+            for at in self._script.offsets_of(word):
+                if (origin := at - spelled[word]) // _SAME_ORIGIN not in seen:
+                    seen.add(origin // _SAME_ORIGIN)
+                    yield origin
+
+
+def _letters(folded: str) -> str:
+    return _fillers().sub("", folded).translate(_LETTERS)
+
+
+@cache
+def _fillers() -> re.Pattern[str]:
+    """Each choice begins with plain text, which lets the search skip ahead."""
+    letter = rf"[^\W\d_{HAN}]"
+    return re.compile(
+        "|".join(
+            word if is_han(word) else rf"{word}(?<!{letter}{word})(?!{letter})"
+            for word in sorted(lexicon().fillers)
+        )
+    )
+
+
+_LETTERS = _Letters()

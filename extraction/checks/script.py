@@ -3,13 +3,14 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
 
 from extraction.call import Call
 from extraction.checks.clauses import Clause, cut
+from extraction.checks.languages import Tag, lexicon
 from extraction.checks.people import People
-from extraction.checks.spelling import HAN, fold, is_han
+from extraction.checks.spelling import HAN, fold, is_han, words
 from extraction.checks.terms import Term, read_terms
 from extraction.checks.times import with_times
 from extraction.verdicts import Span
@@ -24,7 +25,8 @@ _SENTENCE_END = re.compile(
     rf"\n|[。!?][。!?\"') ]*+\n?|\.(?<!\.\.){_NOT_ABBREVIATED}(?:[\"')]*+(?: ++\n?|\n)|(?=[{HAN}]))"
 )
 _ANY_TURNS = 1_000
-_PUNCTUATION = re.compile(r"[.!?。]\s")
+_A_LONG_SENTENCE = 2_000  # characters
+_PUNCTUATION = re.compile(r"[.!?]\s|[。!?]")
 
 
 class Script:
@@ -33,12 +35,13 @@ class Script:
     def __init__(self, call: Call) -> None:
         self.call = call
         self.people = People(call)
-        self.text = "".join(f"{turn.text}\n" for turn in call.turns)
-        self.folded = "".join([f"{fold(turn.text)}\n" for turn in call.turns])
-        self._turn_starts = [0, *accumulate(len(turn.text) + 1 for turn in call.turns)]
+        texts = [turn.text for turn in call.turns]
+        self.text = "\n".join([*texts, ""])
+        self.folded = "\n".join([*map(fold, texts), ""])
+        self._turn_starts = [0, *accumulate([len(text) + 1 for text in texts])]
         self._sentence_starts = [0, *(end.end() for end in _SENTENCE_END.finditer(self.folded))]
         self._sentences: dict[int, list[Clause]] = {}
-        self._offsets: dict[str, list[int]] = {}
+        self._offsets: dict[tuple[str, int], list[int]] = {}
         self.commitments: dict[Clause, Commitment | None] = {}  # of the clauses read so far
 
     def __iter__(self) -> Iterator[Clause]:
@@ -94,19 +97,26 @@ class Script:
 
     def offsets_of(self, word: str, ending: int = 0) -> list[int]:
         """Where a word stands in the call, with an ending of up to so many letters."""
-        if word not in self._offsets:
-            self._offsets[word] = list(_find_all(self.folded, word))
-        if is_han(word):
-            return self._offsets[word]
-        folded, longest = self.folded, len(word) + ending
-        return [
-            at
-            for at in self._offsets[word]
-            if not folded[at - 1].isalpha() and not _is_one_word(folded[at : at + longest + 1])
-        ]
+        if (word, ending) not in self._offsets:
+            folded, past = self.folded, len(word) + ending + 1
+            self._offsets[word, ending] = [
+                at
+                for at in _find_all(folded, word)
+                if is_han(word) or not (_is_one_word(folded[at - 1]) or _is_one_word(folded[at : at + past]))
+            ]
+        return self._offsets[word, ending]
+
+    def may_have(self, tag: Tag, start: int, end: int) -> bool:
+        """Whether a stretch could hold a phrase with a tag, which saves parsing the many that could not."""
+        said = words(self.folded[start:end])
+        return not lexicon().endings[tag].isdisjoint([*said, *map(" ".join, pairwise(said))])
+
+    def start_of(self, turn: int) -> int:
+        return self._turn_starts[min(max(turn, 0), len(self.call.turns))]
 
     def is_punctuated(self, turn: int) -> bool:
-        return _PUNCTUATION.search(self.folded, *self._turn_starts[turn : turn + 2]) is not None
+        start, end = self._turn_starts[turn : turn + 2]
+        return _PUNCTUATION.search(self.folded, start, min(end, start + _A_LONG_SENTENCE)) is not None
 
     def turn_at(self, offset: int) -> int:
         return bisect_right(self._turn_starts, offset) - 1

@@ -105,7 +105,7 @@ def _read_at(
             return number.length, _NUMBER, number
         if number and number.length == length:
             return length, sense, number
-    for size in (4, 3, 2, 1) if is_han(word) else (1,):
+    for size in (4, 3, 2, 1) if is_han(word) else (1,) if sense is _UNKNOWN else ():
         if (size > length or sense is _UNKNOWN) and tuple(words[at : at + size]) in names:
             return min(size, len(words) - at), _NAME, None
     if length == 1 and word.endswith("ing") and sense.tags <= {"letter"} and not sense.thing:
@@ -126,11 +126,13 @@ def _longest_phrase(words: list[str], start: int, limit: int) -> tuple[int, Sens
 
 
 def _tokens(folded: str, start: int, end: int) -> Iterator[_Token]:
+    known = lexicon()
     for match in _TOKEN.finditer(folded, start, end):
         word, kind = match[0], match.lastgroup
-        if kind is None:
-            for spelled in lexicon().spell_out(word):
-                yield _Token(spelled, *match.span())
+        if kind is None and word not in known.spellings and "'" not in word:
+            yield _Token(word, *match.span())
+        elif kind is None:
+            yield from (_Token(spelled, *match.span()) for spelled in known.spell_out(word))
         elif kind != "aside":
             yield _Token(word, *match.span(), _MARKS[kind])
         elif _is_gap(word[1:-1]):

@@ -41,6 +41,8 @@ _PERIOD = Sense(frozenset({"period"}))
 
 
 def with_times(terms: list[Term]) -> list[Term]:
+    if not any(term.sense.calendar or term.ordinal or term.words[0][0].isdigit() for term in terms):
+        return terms
     merged: list[Term] = []
     done = 0
     for start, end in _stretches(terms):
@@ -86,7 +88,7 @@ def _runs(terms: list[Term]) -> Iterator[tuple[int, int]]:
         start, end = places[0], places[-1] + 1
         for at in places[1:_LONGEST_LEAD]:
             if _around(terms, at) in {"by", "before"} and not _names_a_time(terms, start, at):
-                is_counted = _around(terms, at - 1) in UNITS and (
+                is_counted = _is_unit(terms[at - 1]) and (
                     _around(terms, at) == "before" or terms[at].means("details")
                 )
                 start = start if is_counted or _around(terms, at - 1) in {"part", "or"} else at
@@ -153,7 +155,7 @@ def _hangs_on_an_event(terms: list[Term], start: int, end: int) -> bool:
         return False
     if end + 1 < len(terms) and terms[end + 1].means("to_me"):
         return False
-    return _around(terms, end - 1) in UNITS or (end - start > 1 and terms[end - 2].means("definite"))
+    return _is_unit(terms[end - 1]) or (end - start > 1 and terms[end - 2].means("definite"))
 
 
 def _names_a_time(terms: list[Term], start: int, end: int) -> bool:
@@ -173,6 +175,8 @@ def _names_a_time(terms: list[Term], start: int, end: int) -> bool:
         return (
             is_named or len(run) > 1 and (counted or not run[-1].means("hedge") or not _is_noun(terms, end))
         )
+    if said == {"nth_day"} and _is_noun(terms, end) and not terms[end].means("verb"):
+        return False  # 一号梯 is a lift
     if said & {"nth_day", "nth_month"} and (counted or "end" in said):
         return True
     if said & UNITS:
@@ -224,6 +228,10 @@ def _around(terms: Sequence[Term], at: int) -> str | None:
 
 def _is_noun(terms: Sequence[Term], at: int) -> bool:
     return at < len(terms) and terms[at].names_something
+
+
+def _is_unit(term: Term) -> bool:
+    return not UNITS.isdisjoint(meanings(term))
 
 
 def _is_month(meaning: str | None) -> bool:

@@ -11,7 +11,7 @@ def keys(terms: Iterable[Term]) -> frozenset[str]:
     found: set[str] = set()
     previous = ""  # the Chinese character before, in an unbroken run
     for term in terms:
-        if not is_topical(term):
+        if term.tags and not is_topical(term):
             previous = ""
             continue
         for word in term.words:

@@ -4,6 +4,7 @@ It reads a call with the checks' own languages and grammar, and proposes what th
 """
 
 import json
+from itertools import chain, islice
 
 from extraction.call import Call
 from extraction.checks.gate import Gate
@@ -37,7 +38,7 @@ def propose(call: Call) -> str:
     """The raw response for a call: its tasks and changes to the deal, or else one `no_action`."""
     script = Script(call)
     gate = Gate(script)
-    candidates = [*deal_updates(script), *tasks(script)][:_MAX_CANDIDATES]
+    candidates = chain(deal_updates(script), islice(tasks(script), _MAX_CANDIDATES))
     actions: list[Proposal] = []
     for candidate in candidates:
         if len(actions) < MAX_ACTIONS and (confidence := _confidence(gate.check(candidate, remember=False))):

@@ -10,13 +10,17 @@ from extraction.offline.titles import title_of
 
 
 def tasks(script: Script) -> Iterator[Proposal]:
+    seen = set()
     for clause in script:
         found = commitment_in(script, clause)
         if found is None or found.kind == "suggestion":
             continue
         claim = claim_for(script, [clause], found.rest, found)
         if (found.kind != "request" or claim.acceptance) and (title := title_of(claim)):
-            yield _task(claim, title)
+            task = _task(claim, title)
+            if (same := (title, task["owner"], task["due_phrase"])) not in seen:
+                seen.add(same)
+                yield task
 
 
 def _task(claim: Claim, title: str) -> Proposal:

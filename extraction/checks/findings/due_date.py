@@ -68,7 +68,8 @@ def _dated(claim: Claim, spoken: Term, deadline: Deadline) -> Dated:
 
 
 def _left_out(claim: Claim) -> Dated:
-    stated = [time for time in claim.times if not time.parts[0].means("purpose")] or _events(claim)
+    """A word such as 这就 is as much manner as deadline, so a model may leave it out."""
+    stated = [time for time in claim.times if not time.parts[0].means("purpose", "at_once")] or _events(claim)
     if not stated:
         return Dated()
     message = phrase("A deadline was given and left out: “%(words)s”.", words=claim.words(stated[0]))

@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 from core.values import phrase
 from extraction.checks.claims import Claim
 from extraction.checks.terms import Term
-from extraction.checks.topics import acts, keys, things
+from extraction.checks.topics import keys, things
 from extraction.verdicts import Finding
+
+_MOSTLY = 0.6  # of two titles' words
 
 
 def check(claim: Claim, earlier: Sequence[Claim]) -> Iterator[Finding]:
@@ -20,23 +22,26 @@ def check(claim: Claim, earlier: Sequence[Claim]) -> Iterator[Finding]:
 
 def same_thing(one: list[Term], other: list[Term]) -> bool:
     """Whether two titles ask for the same act on the same thing."""
-    ours, theirs = (keys(term for term in title if term is not _verb(title)) for title in (one, other))
-    verbs = [acts([verb]) for title in (one, other) if (verb := _verb(title))]
-    if len(verbs) == 2 and not verbs[0] & verbs[1] and not all(verb & {"send", "prepare"} for verb in verbs):
+    verbs = _verb(one), _verb(other)
+    if verbs[0] and verbs[1] and not _are_alike(verbs[0].sense.acts, verbs[1].sense.acts):
         return False
-    if not ours or not theirs:
-        return ours == theirs and [t.words for t in one if t.means("name")] == [
-            t.words for t in other if t.means("name")
-        ]
-    if ours <= theirs or theirs <= ours:
-        return True
-    rest = [
-        keys(term for term in title if not term.sense.thing and term is not _verb(title))
-        for title in (one, other)
+    objects = [
+        [term for term in title if term is not verb] for title, verb in zip((one, other), verbs, strict=True)
     ]
-    if things(one) & things(other) and (rest[0] <= rest[1] or rest[1] <= rest[0]):
+    ours, theirs = map(keys, objects)
+    if not ours or not theirs:
+        names = [[term.words for term in title if term.means("name")] for title in (one, other)]
+        return ours == theirs and names[0] == names[1]
+    if ours <= theirs or theirs <= ours or len(ours & theirs) / len(ours | theirs) >= _MOSTLY:
         return True
-    return len(ours & theirs) / len(ours | theirs) >= 0.6
+    if not things(one) & things(other):
+        return False
+    ours, theirs = (keys(term for term in terms if not term.sense.thing) for terms in objects)
+    return ours <= theirs or theirs <= ours
+
+
+def _are_alike(one: frozenset[str], other: frozenset[str]) -> bool:
+    return bool(one & other) or all(act & {"send", "prepare"} for act in (one, other))
 
 
 def _verb(title: list[Term]) -> Term | None:
@@ -50,12 +55,11 @@ def _is_the_same(claim: Claim, other: Claim) -> bool:
     if claim.speaker != other.speaker:
         return False
     if claim.commitment and other.commitment and _source(claim) & _source(other):
-        return (
-            bool(claim.topic & other.topic)
-            and same_thing(claim.wording, other.wording)
-            or not _splits(claim, other)
-        )
-    return same_thing(claim.wording, other.wording)
+        is_alike = bool(claim.topic & other.topic) and same_thing(claim.wording, other.wording)
+        return is_alike or not _splits(claim, other)
+    return bool(claim.topic & other.topic or claim.things & other.things or not claim.topic) and same_thing(
+        claim.wording, other.wording
+    )
 
 
 def _source(claim: Claim) -> set[object]:

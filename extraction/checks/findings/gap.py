@@ -1,6 +1,7 @@
 """Words are missing at the evidence, and they could have been "if" or "not"."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from core.values import phrase
 from extraction.checks.claims import Claim
@@ -10,7 +11,7 @@ from extraction.verdicts import Finding
 
 def check(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
     script, first, last = claim.script, claim.clauses[0], claim.clauses[-1]
-    beside = [clause for clause in [next(script.before(first), None)] if clause and clause.turn == first.turn]
+    beside = islice(script.before(first, turns=0), 1)
     close = [
         remark.clause
         for remark in remarks

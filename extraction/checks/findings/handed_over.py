@@ -25,7 +25,8 @@ def check(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
 def _hands_over(claim: Claim, remark: Remark) -> bool:
     said = remark.clause
     is_close = remark.is_in_the_exchange or remark.is_afterthought
-    if said.has("handover") and said not in claim.acceptance:
+    is_a_reassurance = remark.where == "trail" and said.opens_with("to_you")  # 您不用管了
+    if said.has("handover") and said not in claim.acceptance and not is_a_reassurance:
         return is_close or (
             remark.points_at_it and (remark.where == "later" or said.has("name", "turnabout"))
         )

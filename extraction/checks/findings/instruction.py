@@ -12,8 +12,10 @@ from extraction.verdicts import Finding
 
 def check(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
     first, last = claim.clauses[0], claim.clauses[-1]
-    before = takewhile(lambda clause: clause.speaker == first.speaker, islice(claim.script.before(first), 10))
-    after = takewhile(lambda clause: clause.turn == last.turn, islice(claim.script.after(last), 4))
+    said_before = claim.script.call.turns[max(first.turn - 2, 0) : first.turn][::-1]
+    own_turns = len(list(takewhile(lambda turn: turn.speaker == first.speaker, said_before)))
+    before = islice(claim.script.before(first, own_turns), 10)
+    after = islice(claim.script.after(last, turns=0), 4)
     for clause in (*before, *claim.clauses, *after):
         if clause.has("dictation") or _calls_the_software(claim, clause):
             message = phrase("These words address the software: “%(words)s”", words=claim.words(clause))

@@ -10,6 +10,8 @@ from extraction.checks.commitments import Commitment
 from extraction.checks.remarks import Remark
 from extraction.verdicts import Finding
 
+_STAGED_TURNS = 6  # how long a role play is taken to last
+
 
 def check(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
     if claim.commitment is None:
@@ -108,7 +110,12 @@ def _pretence(claim: Claim, remarks: list[Remark]) -> Clause | None:
         is_the_thing = cue and verb and verb.start < cue.start and not cue.means("role_play")
         if remark.where in {"own", "lead"} and cue and not is_the_thing:  # unlike "I'll send an example"
             return said
-    for clause in islice(claim.script.before(own, turns=4), 16):
+    script = claim.script
+    if not script.may_have(
+        "pretence", max(script.start_of(own.turn - _STAGED_TURNS), own.start - 1_500), own.start
+    ):
+        return None
+    for clause in islice(script.before(own, _STAGED_TURNS), 24):
         if clause.has("pretence_ends"):
             break
         if clause.has("role_play") or (clause.has("pretence") and clause.turn == own.turn):

@@ -50,7 +50,7 @@ def _not_said(claim: Claim, stage: str) -> Iterator[Finding]:
         for time in claim.times
         for part in time.parts
     )
-    is_an_order = said.opens_with("moves") and not said.is_han and not said.body[0].words[0].endswith("ing")
+    is_an_order = said.opens_with("orders_a_move")
     is_now = not said.is_question and not is_later and not said.has("past") and not is_an_order
     if (
         not _names(said, stage)

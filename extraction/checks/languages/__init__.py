@@ -7,6 +7,7 @@ are read at once, because calls mix them.
 
 import re
 import tomllib
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
@@ -23,7 +24,7 @@ Tag = Literal[
     "function", "determiner", "preposition", "pronoun", "subject", "auxiliary", "and", "so", "but",
     "opener", "adverb", "asks", "object_first", "possessive", "describes", "shift", "adds", "also",
     "sequel", "completes", "plain", "definite", "particle", "infinitive", "purpose", "receiver", "source",
-    "fronts_object", "perfect", "softener", "unfinished", "regardless", "together", "it_is", "lacking", "farewell", "enquires", "alternative", "embeds", "details",
+    "fronts_object", "perfect", "softener", "unfinished", "regardless", "at_once", "together", "it_is", "lacking", "farewell", "enquires", "alternative", "embeds", "details",
     # What makes a commitment
     "self", "will", "offer", "request", "to_you", "to_me", "delivery", "arrives", "ongoing", "suggestion",
     "next_step", "verb", "idle", "in_call", "yes", "accepts", "thanks", "backchannel", "courtesy",
@@ -34,7 +35,7 @@ Tag = Literal[
     "unheard", "software", "machine", "dictation", "approval", "needs", "drops", "turnabout", "for_now", "citation",
     # Deals
     "total", "other_money", "roughly", "rate", "range", "signing", "contract", "other_paper",
-    "moves", "whole", "agreed", "purchase", "singular", "counter", "shifts_price", "closing",
+    "moves", "orders_a_move", "whole", "agreed", "purchase", "singular", "counter", "shifts_price", "closing",
     # People and messages
     "honorific", "anonymous", "party", "letter", "generic", "concession",
     # Given by the reader, never by a list
@@ -94,6 +95,7 @@ class Lexicon:
             for part, listed in language.number_parts.items()
             for word in words(listed)
         }
+        self.endings: defaultdict[Tag, set[str]] = defaultdict(set)  # the last two words of each phrase
         self.verb_stems: dict[str, Sense] = {}
         self.things: dict[str, list[str]] = {}
         for language in languages:
@@ -111,8 +113,9 @@ class Lexicon:
 
     def _learn(self, language: Language) -> None:
         for tag, listed in language.words.items():
-            for sense in self._senses(listed):
+            for phrase, sense in zip(_expand(listed), self._senses(listed), strict=True):
                 sense.tags |= {tag}
+                self.endings[tag].add(" ".join(words(phrase)[-2:]))
         for act, listed in language.verbs.items():
             for verb, sense in zip(map(str.strip, _expand(listed)), self._senses(listed), strict=True):
                 sense.tags |= {"verb"}
