@@ -14,14 +14,12 @@ from core.values import phrase
 
 
 @transaction.atomic
-def add_user(
-    name: str, *, role: Role, email: str = "", first_name: str = "", last_name: str = "", actor: User | None
-) -> tuple[User, str]:
-    """The new user and their generated password."""
+def add_user(name: str, *, role: Role, actor: User | None, **details: str) -> tuple[User, str]:
+    """The new user and their generated password. `details` are their address, names and team."""
     if actor:
         require(actor, Role.ADMIN)
     password = secrets.token_urlsafe(12)
-    user = User(username=name, role=role, email=email, first_name=first_name, last_name=last_name)
+    user = User(username=name, role=role, **details)
     user.set_password(password)
     _save(user)
     summary = phrase("Added the user %(name)s as %(role)s", name=name, role=role)
@@ -31,7 +29,7 @@ def add_user(
 
 @transaction.atomic
 def change_user(user: User, *, actor: User, **changes: str) -> None:
-    """Change a user's role, name or address. What is not named keeps its value."""
+    """Change a user's role, name, address or team. What is not named keeps its value."""
     user = _lock(user, actor, stays_admin=changes.get("role", Role.ADMIN) == Role.ADMIN)
     changed = {name for name, value in changes.items() if getattr(user, name) != value}
     if not changed:
@@ -43,7 +41,7 @@ def change_user(user: User, *, actor: User, **changes: str) -> None:
         summary = phrase("Changed the role of %(name)s to %(role)s", name=user.username, role=user.role)
         audit.record("user.role_changed", summary, actor=actor, subject=user)
     if changed - {"role"}:
-        summary = phrase("Changed the name or address of %(name)s", name=user.username)
+        summary = phrase("Changed the name, address or team of %(name)s", name=user.username)
         audit.record("user.changed", summary, actor=actor, subject=user)
 
 
@@ -119,7 +117,15 @@ def _lock(user: User, actor: User, *, stays_admin: bool) -> User:
     return users.get(pk=user.pk)
 
 
+def teams() -> list[str]:
+    """A team lasts as long as somebody is in it."""
+    return list(User.objects.exclude(team="").order_by("team").values_list("team", flat=True).distinct())
+
+
 def _save(user: User) -> None:
+    user.team = " ".join(user.team.split())
+    colleague = User.objects.filter(team__iexact=user.team).exclude(pk=user.pk).first()
+    user.team = colleague.team if colleague else user.team
     try:
         user.full_clean()
     except ValidationError as error:

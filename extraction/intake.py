@@ -17,7 +17,7 @@ from core.models import Erasable, Job, User
 from core.values import Phrase, phrase
 from crm_sync import directory
 from crm_sync.models.directory import AMOUNT_LIMIT
-from extraction import linking, skipping
+from extraction import linking, ownership, skipping
 from extraction.call import Call
 from extraction.identity import arrival, memory, sides
 from extraction.models import BatchedCall, ExtractionOptions, IntakeOptions, Revision, Transcript
@@ -93,6 +93,8 @@ def _store(
     same_words = Transcript.objects.filter(revisions__fingerprint=fingerprint)
     calls = Transcript.objects.select_for_update(of=["self"])
     known = (calls.filter(key=original.id) if original.id else calls.filter(pk__in=same_words)).first()
+    if known and not ownership.may_see(actor, known):
+        raise Conflict(phrase("This call is already here, and it is not one of yours. Ask a reviewer."))
     erased = same_words.filter(erased_at__isnull=False, may_return=False).exists()
     if erased or (known and known.erased_at and not known.may_return):
         raise Conflict(phrase("This call was erased. An admin can allow it back, on the erased call's page."))
@@ -104,10 +106,10 @@ def _store(
         known and not known.erased_at and Transcript.objects.filter(skipping.SEEN, pk=known.pk).exists()
     )
     transcript.erased_at, transcript.may_return = None, False
-    transcript.host = host or transcript.host
+    _set_host(transcript, host, redacted, actor)
     transcript.revision = _add_revision(transcript, original, redacted, fingerprint)
     options = IntakeOptions.load()
-    _describe(transcript, redacted, options.domains)
+    _describe(transcript, redacted, options.domains, actor)
     summary = (
         phrase("Added revision %(number)s of the call", number=transcript.revision.number)
         if known
@@ -143,7 +145,17 @@ def _add_revision(transcript: Transcript, original: Call, redacted: Call, finger
     )
 
 
-def _describe(transcript: Transcript, call: Call, domains: list[str]) -> None:
+def _set_host(transcript: Transcript, host: str, call: Call, actor: User | None) -> None:
+    if actor and not actor.is_reviewer:
+        transcript.host = transcript.host or actor.address
+        return
+    ours = {(each.email or "").lower() for each in call.participants if each.side == "seller"}
+    if transcript.host and (ours := {host, *ours} - {""}) and transcript.host not in ours:
+        transcript.host, transcript.people = "", []  # Taking an id first must not win a colleague's call.
+    transcript.host = host or transcript.host
+
+
+def _describe(transcript: Transcript, call: Call, domains: list[str], actor: User | None) -> None:
     """Take what this revision says about the call, and keep what was known where it is silent."""
     transcript.title = call.title or transcript.title
     transcript.local_start = call.started_at or transcript.local_start
@@ -154,7 +166,8 @@ def _describe(transcript: Transcript, call: Call, domains: list[str]) -> None:
 
     # Before any speaker is recalled: a remembered address may suggest a deal, but never settles it.
     as_given = call.model_copy(update={"participants": people})
-    if (call.opportunity or not transcript.linked) and (deal := linking.deal_of(as_given)):
+    deal = linking.deal_of(as_given) if call.opportunity or not transcript.linked else None
+    if deal and ownership.may_see(actor, deal):
         transcript.deal, transcript.linked = deal, True
     speakers = arrival.settled(memory.recalled(transcript), domains)
     transcript.speakers = sides.without_doubles(speakers, {turn.speaker for turn in call.turns})

@@ -5,15 +5,15 @@ from django.db import transaction
 from pydantic import ValidationError
 
 from core import audit
-from core.access import require
 from core.errors import Conflict, Forbidden, Invalid
 from core.hooks import Hook
-from core.models import Erasable, Role, User
+from core.models import Erasable, User
 from core.text import storable
 from core.values import Phrase, phrase
 from crm_sync import outbox
 from crm_sync.models import Delivery
 from crm_sync.writes import Write
+from review.access import require_decider
 from review.kinds.base import Fields, Payload
 from review.models import CandidateAction, Decision, DecisionText, Policy
 from review.transitions import expect, move
@@ -29,7 +29,7 @@ _DECIDED = {"in_queue": False, "claimed_by": None, "claimed_until": None}
 
 @transaction.atomic
 def approve(action: CandidateAction, *, actor: User, version: int, edits: Fields | None = None) -> Decision:
-    require(actor, Role.REVIEWER)
+    require_decider(actor, action)
     expect(action, version, State.PENDING)
     return _approve(action, actor=actor, policy=str(Policy.of(action.action_type)), edits=edits or {})
 
@@ -42,7 +42,7 @@ def approve_by_policy(action: CandidateAction, *, policy: str) -> Decision:
 
 @transaction.atomic
 def reject(action: CandidateAction, *, actor: User, version: int, reason: str, note: str = "") -> Decision:
-    require(actor, Role.REVIEWER)
+    require_decider(actor, action)
     expect(action, version, State.PENDING, State.REFUSED)
     code, note = read_reason(reason, note)
     move(action, state=State.REJECTED, **_DECIDED)
@@ -57,7 +57,7 @@ def reject(action: CandidateAction, *, actor: User, version: int, reason: str, n
 @transaction.atomic
 def undo(action: CandidateAction, *, actor: User, version: int) -> Decision:
     """Return an action to the queue: before its write is attempted, or once that is known to have failed."""
-    require(actor, Role.REVIEWER)
+    require_decider(actor, action)
     expect(action, version, State.APPROVED, State.REJECTED, State.RECORDED)
     last = action.decisions.order_by("pk").last()
     if last is None or last.kind not in {Decision.Kind.APPROVE, Decision.Kind.REJECT}:
@@ -138,7 +138,11 @@ def _approve(action: CandidateAction, *, actor: User | None, policy: str, edits:
     kind, proposed = action.kind, action.current.text.fields
     payload = _final_payload(action, edits, actor)
     final = proposed | payload.model_dump(mode="json")
-    changes = {name: (proposed[name], final[name]) for name in kind.editable if final[name] != proposed[name]}
+    changes = {
+        name: (proposed[name], final[name])
+        for name in kind.editable_in(proposed)
+        if final[name] != proposed[name]
+    }
     write = kind.write(action, payload)
 
     state = State.APPROVED if write else State.RECORDED
@@ -159,12 +163,12 @@ def _final_payload(action: CandidateAction, edits: Fields, actor: User | None) -
     kind, proposed = action.kind, action.current.text.fields
     edits = {name: None if value == "" else value for name, value in storable(edits).items()}
     edits = {name: value for name, value in edits.items() if name not in proposed or value != proposed[name]}
-    if fixed := sorted(edits.keys() - set(kind.editable)):
+    if fixed := sorted(edits.keys() - set(kind.editable_in(proposed))):
         raise Invalid(
             phrase(
                 "%(names)s cannot be edited. These can: %(editable)s.",
                 names=", ".join(fixed),
-                editable=", ".join(kind.editable) or "—",
+                editable=", ".join(kind.editable_in(proposed)) or "—",
             )
         )
     try:

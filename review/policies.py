@@ -13,6 +13,7 @@ from core.values import phrase
 from extraction.models import ExtractionOptions
 from review.kinds.base import ACTION_KINDS
 from review.models import Policy, ReviewOptions
+from review.sellers import waiting
 
 
 @transaction.atomic
@@ -38,6 +39,8 @@ def set_policy(
         setattr(policy, name, value)
     if policy.mode not in kind.modes:
         raise Invalid(phrase("The mode must be one of: %(modes)s.", modes=", ".join(kind.modes)))
+    if policy.sellers_decide and kind.sellers_decide is None:
+        raise Invalid(phrase("This type of action comes from no call, so no seller can decide it."))
     try:
         policy.full_clean()
     except ValidationError as error:
@@ -59,6 +62,7 @@ def set_policy(
         mode=policy.mode,
         threshold=f"{policy.threshold:.2f}",
     )
+    waiting.release_due()
     audit.record("policy.changed", summary, actor=actor, subject=policy)
     return policy
 

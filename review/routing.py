@@ -148,4 +148,5 @@ def _make_current(assessment: Assessment, text: AssessmentText, state: str) -> N
         finding_codes=f" {' '.join(sorted({finding.code for finding in text.findings}))} ",
         seller=action.seller,
         deal=action.deal,
+        with_seller_until=action.with_seller_until,
     )

@@ -32,6 +32,8 @@ def expect(action: CandidateAction, version: int, *states: str) -> None:
 def what_happened(action: CandidateAction) -> Phrase:
     now = CandidateAction.objects.get(pk=action.pk)
     last = now.decisions.select_related("actor").order_by("pk").last()
+    if now.merged_into_id:
+        return phrase("This task has been merged into a checklist.")
     if now.state == CandidateAction.State.SUPERSEDED:
         return phrase("This action has been superseded.")
     if last and last.kind == Decision.Kind.REJECT:

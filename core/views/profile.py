@@ -48,7 +48,7 @@ class PreferencesForm(forms.Form):
         return wanted
 
 
-@role_required(Role.REVIEWER)
+@role_required(Role.SELLER)
 def show(request: SignedInRequest) -> HttpResponse:
     form = PreferencesForm(request)
     if not form.is_valid():
@@ -60,7 +60,7 @@ def show(request: SignedInRequest) -> HttpResponse:
 
 
 @sensitive_post_parameters()
-@role_required(Role.REVIEWER)
+@role_required(Role.SELLER)
 def change_password(request: SignedInRequest) -> HttpResponse:
     form = PasswordChangeForm(request.user, request.POST or None)
     form.fields["new_password1"].help_text = _("At least 8 characters, and not a common password.")

@@ -19,7 +19,7 @@ def release_hold(request: SignedInRequest, kind: str) -> HttpResponse:
     return go_back(request)
 
 
-@role_required(Role.REVIEWER)
+@role_required(Role.SELLER)
 def settings_home(request: SignedInRequest) -> HttpResponse:
     return redirect("users" if request.user.is_admin else "profile")
 

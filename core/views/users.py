@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import forms
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
@@ -12,6 +14,13 @@ from core import accounts
 from core.access import SignedInRequest, role_required
 from core.models import Role, User
 from core.views.forms import refusal_shown_in
+
+
+class TeamInput(forms.TextInput):
+    template_name = "core/team_input.html"
+
+    def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
+        return super().get_context(name, value, attrs) | {"teams": accounts.teams()}
 
 
 class UserForm(forms.Form):
@@ -30,9 +39,17 @@ class UserForm(forms.Form):
         initial=Role.REVIEWER.value,
         show_hidden_initial=True,
         help_text=_(
-            "Reviewers decide on actions. Managers also change tasks and read the audit log. "
-            "Admins also set policy and manage people."
+            "Sellers see only the calls that their address was on. Reviewers decide on every call's actions. "
+            "Managers also change tasks and read the audit log. Admins also set policy and manage people."
         ),
+    )
+    team = forms.CharField(
+        label=_("Team"),
+        required=False,
+        max_length=100,
+        show_hidden_initial=True,
+        help_text=_("Choose one, or type a new name. A manager's pages open on their own team."),
+        widget=TeamInput({"list": "teams", "autocomplete": "off"}),
     )
 
 
@@ -54,7 +71,7 @@ def index(request: SignedInRequest) -> HttpResponse:
 @never_cache
 @role_required(Role.ADMIN)
 def add(request: SignedInRequest) -> HttpResponse:
-    form = NewUserForm(request.POST or None)
+    form = NewUserForm(request.POST or None, initial={"role": request.GET.get("role", Role.REVIEWER)})
     if form.is_valid():
         with refusal_shown_in(form):
             person, password = accounts.add_user(**form.cleaned_data, actor=request.user)

@@ -30,6 +30,11 @@ def collect(decision: Decision) -> None:
         return
     if decision.kind == Kind.UNDO:
         Sample.objects.filter(action=action).delete()
+    elif action.is_checklist:
+        return  # No model proposed it, and none missed it: its parts have the samples.
+    elif decision.kind == Kind.MERGE:
+        if not assessment.proposal.author_id:
+            _store(decision, Outcome.MOOT, None)
     elif decision.kind == Kind.APPROVE:
         _approved(decision)
     elif decision.kind == Kind.REJECT:

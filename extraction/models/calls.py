@@ -81,6 +81,10 @@ class Transcript(models.Model):
         people = [person[key] or "" for person in self.people for key in ("name", "email")]
         self.search_text = "\n".join([self.title, *people]).casefold()
         super().save(*args, **kwargs)
+        addresses = self.seller_addresses
+        self.sellers.exclude(address__in=addresses).delete()
+        rows = (CallSeller(transcript=self, address=address) for address in addresses)
+        CallSeller.objects.bulk_create(rows, ignore_conflicts=True)
 
     def get_absolute_url(self) -> str:
         return reverse("call", args=[self.pk])
@@ -121,6 +125,12 @@ class Transcript(models.Model):
         seller = self.seller
         return self.host or ((seller and seller.email) or "").lower()
 
+    @property
+    def seller_addresses(self) -> set[str]:
+        """Whose call it is: its host's, and that of everyone who was on it on our side."""
+        ours = {(each.email or "").strip().lower() for each in self.speakers if each.side == "seller"}
+        return {self.host, *ours} - {""}
+
     def turns(self, revision: "Revision | None" = None) -> list[Turn]:
         """The redacted words, under the names that their speakers have now."""
         revision = revision or self.revision
@@ -141,6 +151,19 @@ class Transcript(models.Model):
             opportunity=self.deal and opportunity_of(self.deal),
             turns=self.turns(),
         )
+
+
+class CallSeller(models.Model):
+    """One of `Transcript.seller_addresses`, where an index can find it. Saving the call keeps these true."""
+
+    transcript = models.ForeignKey(Transcript, on_delete=models.CASCADE, related_name="sellers")
+    address = models.CharField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["address", "transcript"], name="one_row_per_seller")]
+
+    def __str__(self) -> str:
+        return f"A seller of call {self.transcript_id}"
 
 
 def opportunity_of(deal: Deal) -> Opportunity:

@@ -7,7 +7,6 @@ from django.shortcuts import get_object_or_404
 from ninja import Router, Schema
 from pydantic import ValidationError
 
-from core.access import require
 from core.api import ApiRequest, TokenAuth
 from core.errors import Invalid
 from core.i18n import say
@@ -15,11 +14,11 @@ from core.models import ApiToken, Role
 from core.values import phrase
 from extraction import intake, uploads, verifying
 from extraction.call import Call
-from extraction.models import Transcript
+from review.access import calls_for
 from review.api.actions import actions
 from review.api.schemas import ActionOut, Problem
 
-router = Router(tags=["calls"])
+router = Router(tags=["calls"], auth=TokenAuth(role=Role.SELLER))
 
 _FORM = {
     "type": "object",
@@ -65,13 +64,12 @@ def _body(**schemas: dict[str, Any]) -> dict[str, Any]:
 
 @router.post(
     "/calls",
-    auth=TokenAuth(ApiToken.Kind.SUBMIT),
+    auth=TokenAuth(ApiToken.Kind.SUBMIT, role=Role.SELLER),
     response={200: Accepted, 202: Accepted, 409: Problem, 422: Problem},
     openapi_extra=_body(json=_CALL, form=_FORM),
 )
 def add_call(request: ApiRequest) -> HttpResponse:
     """A call as JSON, or a transcript file. 202 for a new call or revision; 200 for one that is known."""
-    require(request.auth, Role.REVIEWER)
     receipt = intake.submit(_call_in(request), actor=request.auth)
     transcript = receipt.transcript
     assert transcript.revision
@@ -81,8 +79,7 @@ def add_call(request: ApiRequest) -> HttpResponse:
 
 @router.get("/calls/{path:call_id}")
 def get_call(request: ApiRequest, call_id: str) -> CallOut:
-    require(request.auth, Role.REVIEWER)
-    transcript = get_object_or_404(Transcript, key=call_id)
+    transcript = get_object_or_404(calls_for(request.auth), key=call_id)
     return CallOut(
         id=transcript.key,
         title=transcript.title,
@@ -90,7 +87,9 @@ def get_call(request: ApiRequest, call_id: str) -> CallOut:
         status=transcript.status,
         error=say(transcript.error) or None,
         erased=transcript.erased_at is not None,
-        actions=[ActionOut.of(action) for action in actions().filter(transcript=transcript).order_by("pk")],
+        actions=[
+            ActionOut.of(action) for action in actions(request).filter(transcript=transcript).order_by("pk")
+        ],
     )
 
 

@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import date, datetime
 from typing import Annotated, Any, Self
 
 from ninja import Schema
@@ -40,6 +40,8 @@ class ActionOut(Schema):
     evidence: list[Span]
     quotes: list[str]
     date_readings: list[date]
+    with_seller_until: datetime | None = Field(description="Until then it is out of the reviewers' queue")
+    merged_into: int | None = Field(description="The checklist that superseded it")
 
     @classmethod
     def of(cls, action: CandidateAction) -> Self:
@@ -63,4 +65,6 @@ class ActionOut(Schema):
             evidence=text.evidence,
             quotes=text.quotes,
             date_readings=text.date_readings,
+            with_seller_until=action.with_seller_until if action.in_queue else None,
+            merged_into=action.merged_into_id,
         )

@@ -5,19 +5,19 @@ from django.shortcuts import get_object_or_404
 from ninja import Query, Router, Schema
 from pydantic import ConfigDict, Field
 
-from core.access import require
-from core.api import ApiRequest
+from core.api import ApiRequest, TokenAuth
 from core.models import Role
 from core.paging import page_of
 from core.text import storable
 from crm_sync.models import DeliveryState, Task
 from review import corrections
+from review.access import actions_for, tasks_for
 from review.api.schemas import ActionOut, Id, Paging, Problem
 from review.models import CandidateAction
 from review.oversight import tasks
-from review.oversight.access import actions_for, tasks_for
 
-router = Router(tags=["tasks"])
+router = Router(tags=["tasks"], auth=TokenAuth(role=Role.SELLER))
+_manager = TokenAuth(role=Role.MANAGER)
 
 
 class TaskOut(Schema):
@@ -84,7 +84,6 @@ CHANGED = {200: TaskOut, 409: Problem}
 @router.get("/tasks")
 def list_tasks(request: ApiRequest, query: Query[TaskQuery]) -> TaskList:
     """Generated tasks, newest first."""
-    require(request.auth, Role.REVIEWER)
     wanted = tasks.TaskFilter(**storable(query.model_dump(exclude={"limit", "before"}, exclude_none=True)))
     page = page_of(wanted.narrow(tasks_for(request.auth)), query.before, query.limit)
     versions = tasks.versions_of(task.action_id for task in page.items)
@@ -97,23 +96,24 @@ def get_task(request: ApiRequest, task_id: Id) -> TaskOut:
     return _out(task, action.version)
 
 
-@router.post("/tasks/{task_id}/edit", response=CHANGED)
+@router.post("/tasks/{task_id}/edit", response=CHANGED, auth=_manager)
 def edit_task(request: ApiRequest, task_id: Id, body: TaskEdit) -> TaskOut:
     """Managers only. Also reassigns. `delivery` then tells whether the CRM has followed."""
-    require(request.auth, Role.MANAGER)
     changes = storable(body.fields.model_dump(exclude_unset=True))
     tasks.change(_task(request, task_id)[1], changes, actor=request.auth, **_why(body))
     return get_task(request, task_id)
 
 
-@router.post("/tasks/{task_id}/cancel", response=CHANGED)
+@router.post("/tasks/{task_id}/cancel", response=CHANGED, auth=_manager)
 def cancel_task(request: ApiRequest, task_id: Id, body: Correction) -> TaskOut:
     """Managers only."""
     corrections.cancel_task(_task(request, task_id)[1], actor=request.auth, **_why(body))
     return get_task(request, task_id)
 
 
-@router.post("/actions/{action_id}/revert", response={200: ActionOut, 409: Problem}, tags=["actions"])
+@router.post(
+    "/actions/{action_id}/revert", response={200: ActionOut, 409: Problem}, tags=["actions"], auth=_manager
+)
 def revert_deal_change(request: ApiRequest, action_id: Id, body: Correction) -> ActionOut:
     """Managers only. Puts back the value that a deal change replaced, unless the field has changed since."""
     action = get_object_or_404(actions_for(request.auth), pk=action_id)
@@ -122,7 +122,6 @@ def revert_deal_change(request: ApiRequest, action_id: Id, body: Correction) -> 
 
 
 def _task(request: ApiRequest, task_id: int) -> tuple[Task, CandidateAction]:
-    require(request.auth, Role.REVIEWER)
     task = get_object_or_404(tasks_for(request.auth), pk=task_id)
     return task, get_object_or_404(actions_for(request.auth), pk=task.action_id)
 

@@ -14,6 +14,7 @@ from extraction.models import Transcript
 from extraction.response import proposed_actions
 from extraction.verdicts import Span
 from review import decisions, routing
+from review.access import may_decide
 from review.calls import proposing
 from review.calls.checking import check_at, kind_named, words_at
 from review.calls.details import lock
@@ -40,7 +41,9 @@ def add_action(
         "action.added", phrase("Added a missed action"), actor=actor, subject=action, scope=action.scope
     )
     for nothing in transcript.actions.filter(action_type="no_action", state=CandidateAction.State.PENDING):
-        decisions.reject(nothing, actor=actor, version=nothing.version, reason=Decision.Reason.MISSED_ACTION)
+        if may_decide(actor, nothing):
+            missed = Decision.Reason.MISSED_ACTION
+            decisions.reject(nothing, actor=actor, version=nothing.version, reason=missed)
     return action
 
 

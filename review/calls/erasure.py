@@ -16,6 +16,7 @@ from crm_sync import outbox
 from extraction.intake import PROCESS_CALL
 from extraction.models import Answer, BatchedCall, ExtractionOptions, Transcript
 from review.calls import proposing
+from review.sellers import messages
 
 on_erase: Hook[[Transcript]] = Hook()
 
@@ -36,6 +37,7 @@ def erase(transcript: Transcript, *, actor: User | None) -> None:
     Answer.objects.filter(revision__transcript=transcript).delete()
     BatchedCall.objects.filter(transcript=transcript).delete()
     transcript.known_speakers.all().delete()
+    messages.forget(transcript)
     outbox.erase(transcript.scope)
     on_erase.run(transcript)
     Erasable.objects.erase(transcript.scope)

@@ -1,15 +1,18 @@
 """From a run to candidate actions. Call these in a transaction that has locked the transcript."""
 
+from collections.abc import Collection
+
 from core import audit
 from core.values import phrase
 from extraction.call import Call
 from extraction.checks import locate_quote
 from extraction.models import Run, Transcript
 from review import routing
-from review.calls import matching
+from review.calls import checklists, matching
 from review.calls.checking import Checked, check_at, check_run
 from review.models import AssessmentText, CandidateAction, Proposal
 from review.rule import Reason, reason
+from review.sellers import messages, waiting
 from review.transitions import move
 
 State = CandidateAction.State
@@ -21,8 +24,10 @@ def propose(transcript: Transcript, run: Run) -> None:
         return
     call = transcript.call()
     checked = check_run(transcript, call, run)
-    earlier = _actions_of(transcript)
+    # A checklist's parts are found again, and stay merged. It must not be taken for one of them.
+    earlier = [action for action in _actions_of(transcript) if not action.is_checklist]
     found_again = _match(call, transcript, earlier, checked)
+    messages.request(transcript)
 
     for position, item in enumerate(checked):
         action = found_again.get(position) or new_action(transcript, item.kind.name)
@@ -35,21 +40,35 @@ def propose(transcript: Transcript, run: Run) -> None:
     _queue_if_all_refused(transcript, run)
 
 
-def reassess(transcript: Transcript) -> None:
+def reassess(transcript: Transcript, *, only: Collection[CandidateAction] | None = None) -> None:
     """Run the checks again on what is undecided, after its speakers, date or deal have changed."""
-    call = transcript.call()
-    runs: dict[Run, list[Checked]] = {}
+    rechecking = Rechecking(transcript)
     for action in _actions_of(transcript):
+        is_open = action.state == State.PENDING and action.current.revision_id == transcript.revision_id
+        if is_open and (only is None or action in only):
+            assess(action, action.current.proposal, rechecking.action(action))
+
+
+class Rechecking:
+    """Checks stored proposals on what is known of their call now, and each run only once."""
+
+    def __init__(self, transcript: Transcript) -> None:
+        self._transcript, self._call = transcript, transcript.call()
+        self._runs: dict[Run, list[Checked]] = {}
+
+    def action(self, action: CandidateAction) -> Checked:
         proposal = action.current.proposal
-        if action.state != State.PENDING or action.current.revision_id != transcript.revision_id:
-            continue
+        if action.is_checklist:
+            return self.checklist(action, proposal.entry["title"])
         if proposal.run is None:
-            item = check_at(transcript, call, proposal.entry, action.current.text.evidence)
-        else:
-            if proposal.run not in runs:
-                runs[proposal.run] = check_run(transcript, call, proposal.run)
-            item = runs[proposal.run][proposal.position]
-        assess(action, proposal, item)
+            return check_at(self._transcript, self._call, proposal.entry, action.current.text.evidence)
+        if proposal.run not in self._runs:
+            self._runs[proposal.run] = check_run(self._transcript, self._call, proposal.run)
+        return self._runs[proposal.run][proposal.position]
+
+    def checklist(self, action: CandidateAction, title: str) -> Checked:
+        parts = [self.action(part) for part in action.parts.in_full().order_by("pk")]
+        return checklists.combined(self._transcript, self._call, parts, title)
 
 
 def assess(action: CandidateAction, proposal: Proposal, item: Checked) -> None:
@@ -57,7 +76,10 @@ def assess(action: CandidateAction, proposal: Proposal, item: Checked) -> None:
     assert transcript
     seller = transcript.seller
     action.seller, action.deal = seller.name if seller else "", transcript.deal
-    cautions = _cautions(transcript, action, proposal)
+    action.with_seller_until = (
+        None if item.result.verdict == "refused" else waiting.deadline(action, proposal)
+    )
+    cautions = _cautions(transcript, action, proposal, item)
     routing.assess(
         action, proposal, item.result.verdict, item.text, revision=transcript.revision, cautions=cautions
     )
@@ -88,6 +110,8 @@ def _actions_of(transcript: Transcript) -> list[CandidateAction]:
 
 def _is_open(action: CandidateAction) -> bool:
     """No person or policy has decided it."""
+    if action.merged_into_id:
+        return False
     if action.state == State.RECORDED:
         return action.current.route == "off"
     return action.state in {State.PENDING, State.REFUSED, State.SUPERSEDED}
@@ -135,10 +159,14 @@ def _sighting(action_type: str, text: AssessmentText, call: Call) -> matching.Si
     )
 
 
-def _cautions(transcript: Transcript, action: CandidateAction, proposal: Proposal) -> list[Reason]:
+def _cautions(
+    transcript: Transcript, action: CandidateAction, proposal: Proposal, item: Checked
+) -> list[Reason]:
     run, found = proposal.run, []
+    if "checklist" in item.text.fields:
+        return [reason("merged", phrase("It was merged from several tasks."))]
     if run is None:
-        return [reason("by_hand", phrase("A reviewer chose these words."))]
+        return [reason("by_hand", phrase("A person chose these words."))]
     if run.is_offline:
         found.append(reason("offline", phrase("The offline extractor's proposals always go to a person.")))
     if Run.objects.filter(revision__transcript=transcript, status="ok", pk__lt=run.pk).exists():

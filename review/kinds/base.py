@@ -34,6 +34,8 @@ class ActionKind(ABC, Generic[P]):
     modes: ClassVar[tuple[str, ...]] = ("off", "review", "auto")
     from_pipeline: ClassVar[bool] = False
     """Whether it comes with a confidence and a pipeline version, which policy then weighs."""
+    sellers_decide: ClassVar[bool | None] = None
+    """Whether a call's sellers decide it, until an admin says otherwise. None: they never can."""
     automation_warning: ClassVar[StrOrPromise] = ""
     """What an admin must accept before making it automatic."""
     edit_form: ClassVar[str] = "review.queue.forms.ActionForm"
@@ -50,6 +52,14 @@ class ActionKind(ABC, Generic[P]):
     @abstractmethod
     def write(self, action: "CandidateAction", payload: P) -> Write | None:
         """What approving sends, or None if it sends nothing."""
+
+    def is_for_sellers(self, chosen: bool | None) -> bool:
+        """`chosen` is what a version of the policy says."""
+        return self.sellers_decide is not None and (self.sellers_decide if chosen is None else chosen)
+
+    def editable_in(self, fields: Fields) -> list[str]:
+        """Only a merged task has a checklist to edit."""
+        return [name for name in self.editable if name in fields]
 
     def source_label(self, action: "CandidateAction") -> str:
         """Where it came from, in a few words. Every row of the queue asks, so make no query."""

@@ -8,12 +8,14 @@ from django.utils import timezone
 
 from core.errors import Invalid
 from core.links import absolute
+from core.models import User
 from core.values import phrase
 from crm_sync.models import Deal
 from crm_sync.writes import Source
 from extraction.call import Call
 from extraction.models import Revision, Transcript
 from extraction.verdicts import CheckedAction
+from review.access import may_see
 from review.highlights import shown_turns
 from review.kinds.base import ActionKind, Fields, P
 from review.models import CandidateAction, ReviewOptions
@@ -77,8 +79,8 @@ def one_line(text: str, limit: int = 200) -> str:
     return text if len(text) <= limit else f"{text[: limit - 1]}…"
 
 
-def deal_with(deal_id: object) -> Deal:
+def deal_with(deal_id: object, actor: User | None = None) -> Deal:
     deal = Deal.objects.current().select_related("stage").filter(external_id=str(deal_id)).first()
-    if deal is None:
+    if deal is None or not may_see(actor, deal):
         raise Invalid(phrase("The CRM has no deal %(id)s.", id=deal_id))
     return deal

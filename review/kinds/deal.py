@@ -42,6 +42,7 @@ class UpdateOpportunity(CallActionKind[DealPayload]):
     label = _("Update deal")
     payload = DealPayload
     editable = ("deal_id", "field", "value")
+    sellers_decide = False
     edit_form = "review.queue.call_forms.DealForm"
     details_template = "review/queue/details/deal.html"
 
@@ -70,7 +71,7 @@ class UpdateOpportunity(CallActionKind[DealPayload]):
         final = fields | edits
         if not final["deal_id"]:
             raise Invalid(phrase("Choose the deal first."))
-        deal, field = deal_with(final["deal_id"]), str(final["field"])
+        deal, field = deal_with(final["deal_id"], actor), str(final["field"])
         _check_allowed(field)
         final["value"] = _canonical(deal, field, final["value"])
         closes = field == "stage" and any(s.closes and s.name == final["value"] for s in deal.stages())

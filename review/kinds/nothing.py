@@ -1,6 +1,6 @@
 """The two outcomes that write nothing."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from django.utils.translation import gettext_lazy as _
 
@@ -20,6 +20,7 @@ class NoAction(CallActionKind[Payload]):
     name = "no_action"
     label = _("Nothing to do")
     payload = Payload
+    sellers_decide: ClassVar[bool | None] = True
     details_template = "review/queue/details/nothing.html"
 
     def summary(self, fields: Fields) -> str:
@@ -45,6 +46,7 @@ class Unknown(NoAction):
     name = "unknown"
     label = _("Unknown action")
     modes = ()
+    sellers_decide = None
 
     def draft(self, call: Call, words: str, speaker: str | None) -> dict[str, Any]:
         raise Invalid(phrase("This action has no known type. Add a new one from the transcript instead."))

@@ -7,14 +7,14 @@ from pydantic import Field
 
 from core.errors import Invalid
 from core.models import User
-from core.values import phrase
+from core.values import Phrase, phrase
 from crm_sync import directory
 from crm_sync.models import Owner, Task
 from crm_sync.writes import NewTask
 from extraction import linking
 from extraction.call import Call
 from extraction.checks import same_thing
-from extraction.models import Transcript
+from extraction.models import CallSeller, Transcript
 from extraction.verdicts import CheckedAction
 from review.kinds.base import Fields, Payload, register
 from review.kinds.call import CallActionKind, call_of, deal_with, one_line, source_of, words_in
@@ -22,10 +22,12 @@ from review.models import CandidateAction
 from review.rule import Reason, reason
 
 OPEN_TASKS_COMPARED = 200
+LONGEST_CHECKLIST = 20_000
 
 
 class TaskPayload(Payload):
     title: str = Field(min_length=1, max_length=200)
+    checklist: str | None = Field(default=None, max_length=LONGEST_CHECKLIST, description="An item a line")
     owner: str | None = None
     assignee_id: str | None = None
     waiting_on_owner: bool = False
@@ -41,7 +43,8 @@ class CreateTask(CallActionKind[TaskPayload]):
     name = "create_task"
     label = _("Create task")
     payload = TaskPayload
-    editable = ("title", "owner", "assignee_id", "due_date", "deal_id")
+    editable = ("title", "owner", "assignee_id", "due_date", "deal_id", "checklist")
+    sellers_decide = True
     edit_form = "review.queue.call_forms.TaskForm"
     details_template = "review/queue/details/task.html"
 
@@ -57,12 +60,12 @@ class CreateTask(CallActionKind[TaskPayload]):
             "title": one_line(words_in(entry, "title")),
             "due_date": due_date,
             "reminder_date": _reminder(due_date),
-            **_people(transcript, checked.owner),
-            **_records(transcript),
+            **people_of(transcript, checked.owner),
+            **records_of(transcript),
         }
 
     def rebind(self, action: CandidateAction, fields: Fields) -> Fields:
-        people = {} if fields["assignee_id"] else _people(call_of(action), fields["owner"])
+        people = {} if fields["assignee_id"] else people_of(call_of(action), fields["owner"])
         return fields | people | {"reminder_date": _reminder(fields["due_date"])}
 
     def amend(self, action: CandidateAction, fields: Fields, edits: Fields, actor: User | None) -> Fields:
@@ -70,11 +73,11 @@ class CreateTask(CallActionKind[TaskPayload]):
         derived: Fields = {}
         if "owner" in edits:
             edits = edits | {"owner": edits["owner"] and _full_name(transcript, str(edits["owner"]))}
-            derived |= _people(transcript, edits["owner"])
+            derived |= people_of(transcript, edits["owner"])
         if edits.get("assignee_id"):
             assignee_with(edits["assignee_id"])
         if edits.get("deal_id"):
-            company = deal_with(edits["deal_id"]).company
+            company = deal_with(edits["deal_id"], actor).company
             derived |= {"company_id": company and company.external_id, "contact_id": None}
         if "due_date" in edits:
             derived["reminder_date"] = _reminder(edits["due_date"])
@@ -89,11 +92,16 @@ class CreateTask(CallActionKind[TaskPayload]):
         if fields["owner"] and not fields["assignee_id"]:
             found.append(reason("unassigned", phrase("It is not known whose task this is in the CRM.")))
         if twin := _open_twin(action, fields):
-            found.append(reason("repeat", phrase("The deal has an open task like it: %(title)s", title=twin)))
+            found.append(reason("repeat", _repeats(twin, call_of(action))))
         return found
 
     def write(self, action: CandidateAction, payload: TaskPayload) -> NewTask:
-        return NewTask(**payload.model_dump(), source=source_of(action))
+        items = filter(None, map(str.strip, (payload.checklist or "").splitlines()))
+        return NewTask(
+            **payload.model_dump(exclude={"checklist"}),
+            description="\n".join(f"☐ {item}" for item in items),
+            source=source_of(action),
+        )
 
 
 def assignee_with(owner_id: object) -> Owner:
@@ -118,7 +126,7 @@ def _full_name(transcript: Transcript, name: str) -> str:
     raise Invalid(phrase("%(name)s is neither on the call nor an owner in the CRM.", name=name))
 
 
-def _people(transcript: Transcript, owner: str | None) -> Fields:
+def people_of(transcript: Transcript, owner: str | None) -> Fields:
     """Who committed, and who gets the task: a buyer's promise goes to the call's seller, to wait for."""
     speaker = next((each for each in transcript.speakers if each.name == owner), None)
     waiting = bool(speaker and speaker.side == "buyer")
@@ -133,7 +141,7 @@ def _people(transcript: Transcript, owner: str | None) -> Fields:
     return {"owner": owner, "assignee_id": assignee and assignee.external_id, "waiting_on_owner": waiting}
 
 
-def _records(transcript: Transcript) -> Fields:
+def records_of(transcript: Transcript) -> Fields:
     deal, contact = transcript.deal, transcript.contact
     if deal and not contact:
         contact = next(iter(linking.contacts_of(transcript.speakers)), None) or deal.contacts.first()
@@ -145,12 +153,23 @@ def _records(transcript: Transcript) -> Fields:
     }
 
 
-def _open_twin(action: CandidateAction, fields: Fields) -> str | None:
-    """The title of an open task from another call that is about the same thing."""
+def _open_twin(action: CandidateAction, fields: Fields) -> tuple[str, str] | None:
+    """The title and the call's id of an open task from another call, about the same thing."""
     if action.deal_id is None:
         return None
     tasks = Task.objects.filter(deal=action.deal_id, state=Task.State.OPEN).exclude(
         call_id=call_of(action).key
     )
-    titles = tasks.order_by("-pk").values_list("title", flat=True)[:OPEN_TASKS_COMPARED]
-    return next((title for title in titles if title and same_thing(title, fields["title"])), None)
+    newest = tasks.order_by("-pk").values_list("title", "call_id")[:OPEN_TASKS_COMPARED]
+    return next(
+        ((title, call) for title, call in newest if title and same_thing(title, fields["title"])), None
+    )
+
+
+def _repeats(twin: tuple[str, str], transcript: Transcript) -> Phrase:
+    """This call's sellers read it, so it quotes only a task that they may all see."""
+    title, call_id = twin
+    theirs = CallSeller.objects.filter(transcript__key=call_id).values_list("address", flat=True)
+    if transcript.seller_addresses <= set(theirs):
+        return phrase("The deal has an open task like it: %(title)s", title=title)
+    return phrase("The deal has an open task like it, from another seller's call.")

@@ -57,6 +57,7 @@ class CandidateAction(models.Model):
     version = models.PositiveIntegerField(default=0)
     assessment = models.ForeignKey("Assessment", null=True, on_delete=models.PROTECT, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
+    merged_into = models.ForeignKey("self", null=True, on_delete=models.PROTECT, related_name="parts")
 
     # What the queue sorts, filters and searches on.
     in_queue = models.BooleanField(default=False, help_text="Pending, or refused along with all of its call")
@@ -70,12 +71,22 @@ class CandidateAction(models.Model):
         settings.AUTH_USER_MODEL, null=True, on_delete=models.SET_NULL, related_name="+"
     )
     claimed_until = models.DateTimeField(null=True)
+    with_seller_until = models.DateTimeField(null=True, help_text="While set, it is out of the default queue")
 
     objects = ActionQuerySet.as_manager()
 
     class Meta:
         indexes = [
-            models.Index(fields=["priority", "id"], condition=models.Q(in_queue=True), name="queue_order"),
+            models.Index(
+                fields=["priority", "id"],
+                condition=models.Q(in_queue=True, with_seller_until=None),
+                name="queue_order",
+            ),
+            models.Index(
+                fields=["priority", "id"],
+                condition=models.Q(with_seller_until__isnull=False),
+                name="queue_with_sellers",
+            ),
             *(
                 models.Index(
                     fields=[name, "priority", "id"],
@@ -96,6 +107,11 @@ class CandidateAction(models.Model):
     @property
     def kind(self) -> "ActionKind[Any]":
         return ACTION_KINDS[self.action_type]
+
+    @property
+    def is_checklist(self) -> bool:
+        """Merged from several tasks, its `parts`."""
+        return "checklist" in self.current.text.fields
 
     @property
     def current(self) -> "Assessment":

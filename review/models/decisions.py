@@ -25,6 +25,7 @@ class Decision(AppendOnly):
         APPROVE = "approve", _("Approved")
         REJECT = "reject", _("Rejected")
         UNDO = "undo", _("Undone")
+        MERGE = "merge", _("Merged into a checklist")
         EDIT_TASK = "edit_task", _("Task edited")
         CANCEL_TASK = "cancel_task", _("Task cancelled")
         REVERT = "revert", _("Reverted")

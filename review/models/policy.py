@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from simple_history.models import HistoricalRecords
 
 from core.models import Singleton
+from review.kinds.base import ACTION_KINDS
 from review.rule import Rule
 
 _SHARE = [MinValueValidator(0.0), MaxValueValidator(1.0)]
@@ -29,6 +30,7 @@ class Policy(models.Model):
     largest_change = models.PositiveIntegerField(
         _("largest automatic change of amount, in per cent"), null=True, blank=True, default=50
     )
+    sellers_decide = models.BooleanField(null=True, blank=True, help_text="Null: the type's own default")
 
     history = HistoricalRecords()
 
@@ -38,6 +40,10 @@ class Policy(models.Model):
     @classmethod
     def of(cls, action_type: str) -> "Policy":
         return cls.objects.filter(pk=action_type).first() or cls(pk=action_type)
+
+    @property
+    def is_for_sellers(self) -> bool:
+        return ACTION_KINDS[self.action_type].is_for_sellers(self.sellers_decide)
 
     @property
     def rule(self) -> Rule:

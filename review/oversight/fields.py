@@ -16,9 +16,11 @@ from django_stubs_ext import StrOrPromise
 from crm_sync.models import Deal, Owner
 from review.kinds.base import Fields
 from review.kinds.deal import FIELD_LABELS
+from review.kinds.follow_up import HANDLINGS
 
 LABELS: dict[str, StrOrPromise] = {
     "title": _("Title"),
+    "checklist": _("Checklist"),
     "owner": _("Promised by"),
     "assignee_id": _("Assigned to"),
     "due_date": _("Due date"),
@@ -28,6 +30,7 @@ LABELS: dict[str, StrOrPromise] = {
     "expected": _("Value before"),
     "value": _("New value"),
     "spoken": _("As spoken"),
+    "handling": _("On approval"),
     "recipient": _("Recipient"),
     "address": _("Address"),
     "reply_to": _("Replies go to"),
@@ -88,6 +91,8 @@ class Wording:
             return deal_value(fields.get("field"), value)
         if name == "field":
             return str(FIELD_LABELS.get(value, value))
+        if name == "handling":
+            return str(HANDLINGS[value])
         if name in self._names and value:
             return self._names[name].get(value, str(value))
         return _day(value) if name.endswith("_date") else _text(value)

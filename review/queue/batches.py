@@ -7,9 +7,10 @@ from core.errors import Conflict, Invalid
 from core.models import User
 from core.values import Explained, Phrase, phrase
 from review import decisions, routing
+from review.access import actions_for
 from review.models import CandidateAction
-from review.oversight.access import actions_for
 from review.queue import claims
+from review.sellers import merging
 
 LARGEST = 200
 
@@ -47,7 +48,18 @@ def reject(seen: Versions, *, actor: User, reason: str, note: str) -> list[Resul
 
 
 def undo(seen: Versions, *, actor: User) -> list[Result]:
-    return _each(seen, actor, lambda action, version: decisions.undo(action, actor=actor, version=version))
+    """A checklist that still waits is split, and its result names its first part."""
+    parts: dict[CandidateAction, CandidateAction] = {}
+
+    def take_back(action: CandidateAction, version: int) -> None:
+        if action.in_queue and action.is_checklist:
+            parts[action] = merging.split(action, actor=actor, version=version)[0]
+        else:
+            decisions.undo(action, actor=actor, version=version)
+
+    return [
+        Result(parts.get(each.action, each.action), each.problem) for each in _each(seen, actor, take_back)
+    ]
 
 
 def _each(seen: Versions, actor: User, decide: Callable[[CandidateAction, int], object]) -> list[Result]:

@@ -15,9 +15,12 @@ from django.utils.translation import gettext_lazy as _
 from core.forms import DateInput
 from crm_sync import directory
 from crm_sync.models import Contact, Deal, Owner
+from review.access import may_see
 from review.kinds.base import Fields
 from review.kinds.call import call_of
 from review.kinds.deal import FIELD_LABELS, allowed_fields
+from review.kinds.follow_up import HANDLINGS
+from review.kinds.task import LONGEST_CHECKLIST
 from review.oversight.fields import deal_value
 from review.queue.forms import ActionForm
 
@@ -48,11 +51,15 @@ class _OnDealForm(ActionForm):
         wanted, own = self.shown["deal_id"], self.action.deal
         if not wanted or (own and own.external_id == wanted):
             return own if wanted else None
-        return Deal.objects.current().select_related("stage").filter(external_id=wanted).first()
+        deal = Deal.objects.current().select_related("stage").filter(external_id=wanted).first()
+        return deal if deal and may_see(self.user, deal) else None
 
 
 class TaskForm(_OnDealForm):
     title = forms.CharField(label=_("Title"), max_length=200, widget=_wrapping_line())
+    checklist = forms.CharField(
+        label=_("Checklist"), required=False, max_length=LONGEST_CHECKLIST, widget=forms.Textarea({"rows": 3})
+    )
     owner = forms.CharField(label=_("Promised by"), required=False)
     assignee_id = forms.CharField(label=_("Assigned to"), required=False)
     due_date = forms.DateField(label=_("Due date"), required=False, widget=DateInput())
@@ -131,6 +138,11 @@ class FollowUpForm(ActionForm):
     address = forms.CharField(label=_("To"), required=False)
     subject = forms.CharField(label=_("Subject"), max_length=200, widget=_wrapping_line())
     body = forms.CharField(label=_("Message"), max_length=20_000, widget=forms.Textarea({"rows": 8}))
+    handling = forms.CharField(label=_("On approval"), widget=Choice(HANDLINGS.items(), previews=True))
+
+    @property
+    def assignee(self) -> Owner | None:
+        return Owner.objects.current().filter(external_id=self.shown["assignee_id"]).first()
 
     def prepare(self) -> None:
         call, self.sender = call_of(self.action), settings.DEFAULT_FROM_EMAIL

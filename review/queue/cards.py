@@ -8,7 +8,7 @@ from typing import Any
 from core.models import User
 from crm_sync import directory
 from extraction import suggestions
-from review.access import may_decide
+from review.access import may_decide, may_see
 from review.kinds.base import ACTION_KINDS, ActionKind
 from review.kinds.deal import allowed_fields
 from review.models import CandidateAction, Decision, Policy
@@ -52,7 +52,8 @@ class Card:
     @cached_property
     def likely_deal(self) -> suggestions.Suggestion | None:
         call = self.action.transcript
-        return suggestions.clear_favourite(call) if call and not call.linked else None
+        found = suggestions.clear_favourite(call) if call and not call.linked else None
+        return found if found and may_see(self.user, found.deal) else None
 
     @property
     def reasons(self) -> list[Reason]:

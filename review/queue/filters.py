@@ -17,7 +17,7 @@ from opencc import OpenCC
 from core.models import User
 from review.kinds.base import ACTION_KINDS
 from review.queue.findings import FINDING_LABELS
-from review.queue.listing import Actions, waiting_for
+from review.queue.listing import Actions
 from review.views.calls.picker import RecordField
 
 MOST_SELLERS_OFFERED = 1000
@@ -50,20 +50,13 @@ class Filters(forms.Form):
     age = forms.ChoiceField(label=_("Age of the call"), required=False, choices=_AGES)
     waits_for = forms.ChoiceField(label=_("Waits for"), required=False, choices=_DECIDERS)
     deal = RecordField(label=_("Deal"), blank_label=_("Any deal"), kinds=["deal"])
+    backlog = forms.BooleanField(label=_("Include the backlog"), required=False)
 
     def __init__(self, data: Any, user: User) -> None:
         super().__init__(data)
-        self.user = user
         self.fields["deal"].widget.offer_to(user)
         if not user.is_reviewer:
             del self.fields["waits_for"]
-
-    def waiting(self) -> Actions:
-        """One call's items are shown whoever they wait for."""
-        is_one_call = "call" in self.chosen
-        with_sellers = True if "waits_for" in self.chosen else None if is_one_call else False
-        return waiting_for(self.user, with_sellers=with_sellers)
-    backlog = forms.BooleanField(label=_("Include the backlog"), required=False)
 
     @cached_property
     def chosen(self) -> dict[str, Any]:
@@ -81,6 +74,13 @@ class Filters(forms.Form):
     def with_backlog(self) -> bool:
         """Whoever asks for one call wants its actions, however it came."""
         return bool(self.chosen.keys() & {"backlog", "call"})
+
+    @property
+    def with_sellers(self) -> bool | None:
+        """Likewise, whoever they wait for."""
+        if "waits_for" in self.chosen:
+            return True
+        return None if "call" in self.chosen else False
 
     def chips(self) -> list[tuple[str, str]]:
         """Each filter's name, and the query that drops it."""

@@ -28,6 +28,8 @@ class ActionForm(forms.Form):
     def __init__(self, action: CandidateAction, user: User, sent: Mapping[str, Any] | None = None) -> None:
         super().__init__(auto_id=f"action-{action.pk}-%s")
         self.action, self.user, self.proposed = action, user, action.current.text.fields
+        for name in set(action.kind.editable) - self.proposed.keys():
+            self.fields.pop(name, None)
         self.sent = {name: _typed(sent[name]) for name in self.fields if name in sent} if sent else {}
         self.initial = self.shown
         self.prepare()

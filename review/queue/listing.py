@@ -7,8 +7,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from core.models import User
-from review.models import CandidateAction, Decision
 from review.access import actions_for, types_kept_from_sellers
+from review.models import CandidateAction, Decision
 
 Actions = QuerySet[CandidateAction]
 
@@ -32,9 +32,16 @@ def cards_for(user: User) -> Actions:
     return actions_for(user).select_related(None).select_related(*related)
 
 
-def waiting_for(user: User, *, with_backlog: bool = False) -> Actions:
-    """A backlog is left out unless asked for: months of old promises would bury today's."""
+def waiting_for(user: User, *, with_backlog: bool = False, with_sellers: bool | None = False) -> Actions:
+    """A backlog is left out unless asked for: months of old promises would bury today's.
+
+    A reviewer gets what waits for its seller, or what does not, or with None both.
+    """
     waiting = cards_for(user).filter(in_queue=True).order_by("priority", "pk")
+    if not user.is_reviewer:
+        waiting = waiting.exclude(action_type__in=types_kept_from_sellers())
+    elif with_sellers is not None:
+        waiting = waiting.filter(with_seller_until__isnull=not with_sellers)
     return waiting if with_backlog else waiting.filter(priority__lt=CandidateAction.Priority.BACKLOG)
 
 

@@ -1,3 +1,3 @@
-from review.urls import calls, oversight, queue
+from review.urls import calls, oversight, queue, sellers
 
-urlpatterns = [*queue.urlpatterns, *calls.urlpatterns, *oversight.urlpatterns]
+urlpatterns = [*queue.urlpatterns, *calls.urlpatterns, *oversight.urlpatterns, *sellers.urlpatterns]

@@ -24,11 +24,11 @@ from review.views.calls.outcomes import listed_calls, rows_of, under_way
 MOST_CALLS = 1000
 
 
-@role_required(Role.REVIEWER)
+@role_required(Role.SELLER)
 def add_call(request: SignedInRequest) -> HttpResponse:
     if request.method != "POST":
-        return _page(request, AddForm(initial={"deal": request.GET.get("deal", "")}), [])
-    form = AddForm(request.POST)
+        return _page(request, AddForm(request.user, initial={"deal": request.GET.get("deal", "")}), [])
+    form = AddForm(request.user, request.POST)
     files: list[tuple[str, IO[bytes]]] = [(file.name or "", file) for file in request.FILES.getlist("files")]
     if not form.is_valid() or not _has_what_it_needs(form, len(files)):
         return _page(request, form, [], status=422)
@@ -48,7 +48,7 @@ def _taken(request: SignedInRequest, results: list[Result]) -> HttpResponse:
         return _open(request, results[0].transcript, results[0].outcome)
     # What was said of these files stays, for the ones that were refused and are sent again.
     kept = {name: value for name, value in request.POST.items() if name != "text"}
-    return _page(request, AddForm(initial=kept), results, files_taken=True)
+    return _page(request, AddForm(request.user, initial=kept), results, files_taken=True)
 
 
 def _has_what_it_needs(form: AddForm, files: int) -> bool:

@@ -17,7 +17,7 @@ from review.views.calls.access import requested_call
 from review.views.calls.forms import DetailsForm, LinkForm
 
 
-@role_required(Role.REVIEWER)
+@role_required(Role.SELLER)
 @require_POST
 def describe(request: SignedInRequest, pk: int) -> HttpResponse:
     call = requested_call(request, pk)
@@ -33,11 +33,11 @@ def describe(request: SignedInRequest, pk: int) -> HttpResponse:
     return redirect(call)
 
 
-@role_required(Role.REVIEWER)
+@role_required(Role.SELLER)
 @require_POST
 def link(request: SignedInRequest, pk: int) -> HttpResponse:
     call = requested_call(request, pk)
-    form = LinkForm(request.POST, call)
+    form = LinkForm(request.POST, call, request.user)
     if not form.is_valid():
         return story.page(request, call, link=form, status=422)
     details.link(call, form.cleaned_data["record"], actor=request.user)

@@ -16,8 +16,9 @@ from core.access import SignedInRequest, role_required
 from core.models import Role
 from core.paging import page_of, requested_page
 from extraction.models import Run, Transcript
+from review.access import calls_for
 from review.calls import details, replays
-from review.views.calls.access import calls_for, requested_call
+from review.views.calls.access import requested_call
 from review.views.calls.listing import count_of
 
 REPLAYED_AT_ONCE = 100

@@ -197,7 +197,7 @@ class LinkForm(forms.Form):
         if not call.linked:
             picker.reasons = {each.deal: say(each.reason) for each in suggestions.for_call(call)}
         deals = picker.reasons or linking.deals_of(people)[:6]
-        picker.suggestions = [*deals, *linking.contacts_of(people)[:6]] or newest_deals()
+        picker.offer_to(user, [*deals, *linking.contacts_of(people)[:6]] or newest_deals(user))
 
     def clean(self) -> None:
         if "record" not in self.data:

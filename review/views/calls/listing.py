@@ -19,8 +19,9 @@ from core.models import Role
 from core.paging import Page, page_of
 from crm_sync.models import Deal
 from extraction.models import Transcript
-from review.views.calls.access import calls_for
+from review.access import calls_for, deals_for
 from review.views.calls.outcomes import UNDER_WAY, listed_calls, rows_of, under_way
+from review.views.teams import TeamFilter
 
 Status = Transcript.Status
 
@@ -42,7 +43,7 @@ _SCANNED = {
 }
 
 
-class Filters(forms.Form):
+class Filters(TeamFilter):
     q = forms.CharField(
         label=_("Search"),
         required=False,
@@ -69,13 +70,18 @@ class Filters(forms.Form):
     before = forms.IntegerField(required=False, min_value=0, max_value=2**63 - 1, widget=forms.HiddenInput)
 
 
-@role_required(Role.REVIEWER)
+@role_required(Role.SELLER)
 @vary_on_headers("HX-Request")
 def calls(request: SignedInRequest) -> HttpResponse:
-    filters, visible = Filters(request.GET), calls_for(request.user)
+    filters = Filters(request)
+    filters.offer_teams()
     filters.is_valid()  # A filter that makes no sense shows its error, and the others still apply.
     chosen = filters.cleaned_data
-    page = _page(listed_calls(request.user), chosen)
+    of_team = filters.of_team("pk")
+    visible, page = (
+        calls_for(request.user).filter(of_team),
+        _page(listed_calls(request.user).filter(of_team), chosen),
+    )
     rows = rows_of(page.items)
     context = {
         "filters": filters,
@@ -83,7 +89,7 @@ def calls(request: SignedInRequest) -> HttpResponse:
         "rows": rows,
         "waiting": under_way(rows),
         "is_filtered": any(chosen.values()),
-        "deal": Deal.objects.filter(pk=chosen["deal"]).first() if chosen.get("deal") else None,
+        "deal": deals_for(request.user).filter(pk=chosen["deal"]).first() if chosen.get("deal") else None,
         "under_way": count_of(visible.filter(status__in=UNDER_WAY)),
         "failed": count_of(visible.filter(status=Status.FAILED)),
         "is_offline": settings.MODEL.is_offline,

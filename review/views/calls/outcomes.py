@@ -11,8 +11,8 @@ from django.shortcuts import render
 from core.access import SignedInRequest, role_required
 from core.models import Role, User
 from extraction.models import Transcript
+from review.access import calls_for
 from review.models import CandidateAction
-from review.views.calls.access import calls_for
 
 UNDER_WAY = (Transcript.Status.QUEUED, Transcript.Status.RUNNING)
 WATCHED_AT_ONCE = 100
@@ -25,7 +25,7 @@ class Row:
     """Its actions by state. A `no_action` that stands counts as `nothing`."""
 
 
-@role_required(Role.REVIEWER)
+@role_required(Role.SELLER)
 def progress(request: SignedInRequest) -> HttpResponse:
     """Looks at a bounded number of calls, and sends those that are still under way to the back."""
     ids = [int(each) for each in request.GET.get("ids", "").split(",") if each.isdecimal() and len(each) < 19]

@@ -82,7 +82,9 @@ def search(request: SignedInRequest) -> HttpResponse:
     name, wanted = request.GET.get("name", ""), request.GET.get("kinds", "").split(",")
     words = storable(request.GET.get("find", ""))[:200].split()[:8]
     if words:
-        found = [record for kind in KINDS if kind in wanted for record in _matching(kind, words, request.user)]
+        found = [
+            record for kind in KINDS if kind in wanted for record in _matching(kind, words, request.user)
+        ]
     else:
         found = newest_deals(request.user)
     context = {"name": name, "found_nothing": words and not found}

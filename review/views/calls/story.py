@@ -12,7 +12,7 @@ from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext
 
 from core.access import SignedInRequest, role_required
-from core.models import AuditEvent, Role
+from core.models import AuditEvent, Role, User
 from extraction.call import Turn
 from extraction.models import ExtractionOptions, Revision, Run, Transcript
 from review.highlights import shown_turns
@@ -44,7 +44,7 @@ class ShownAction:
         return [fact for fact in facts if fact]
 
 
-@role_required(Role.REVIEWER)
+@role_required(Role.SELLER)
 def call(request: SignedInRequest, pk: int) -> HttpResponse:
     transcript = requested_call(request, pk)
     if request.GET.get("seen") == _stage(transcript):
@@ -77,7 +77,7 @@ def page(
         "events": events[:EVENTS_SHOWN],
         **_talk(request, turns, [action for action in actions if _rests_on(action, revision)]),
         **_runs(call),
-        **({} if call.erased_at else _forms(call, turns, details, link)),
+        **({} if call.erased_at else _forms(call, request.user, turns, details, link)),
     }
     return render(request, "review/calls/call.html", context, status=status)
 
@@ -138,7 +138,7 @@ def _runs(call: Transcript) -> dict[str, Any]:
 
 
 def _forms(
-    call: Transcript, turns: list[Turn], details: DetailsForm | None, link: LinkForm | None
+    call: Transcript, user: User, turns: list[Turn], details: DetailsForm | None, link: LinkForm | None
 ) -> dict[str, Any]:
     form = details or DetailsForm(None, call)
     first_words = {turn.speaker: turn.text for turn in reversed(turns)}
@@ -147,5 +147,5 @@ def _forms(
         "people": [(row, first_words.get(row.initial.get("name", ""), "")) for row in form.people],
         "needs_details": call.started_at is None or call.seller is None,
         "details_are_wrong": details is not None,
-        "link": link or LinkForm(None, call),
+        "link": link or LinkForm(None, call, user),
     }

@@ -16,10 +16,10 @@ from core.values import phrase
 from crm_sync import outbox
 from crm_sync.models import Delivery
 from review import decisions
+from review.access import actions_for, may_decide, tasks_for
 from review.corrections import revertible_change
 from review.highlights import shown_turns
 from review.models import CandidateAction
-from review.oversight.access import actions_for, tasks_for
 from review.oversight.story import story_of
 from review.oversight.tasks import is_overdue
 from review.views.oversight.live import render_live
@@ -35,12 +35,12 @@ class Arrival(forms.Form):
     external_id = forms.CharField(required=False, max_length=255)
 
 
-@role_required(Role.REVIEWER)
+@role_required(Role.SELLER)
 def show(request: SignedInRequest, pk: int) -> HttpResponse:
     action = _requested(request, pk)
     story, task = story_of(action), tasks_for(request.user).filter(action_id=pk).first()
     last, user = story.last_decision, request.user
-    may_undo = last and (user.is_manager or last.actor == user or story.stuck)
+    may_undo = last and may_decide(user, action) and (user.is_manager or last.actor == user or story.stuck)
     context = {
         "story": story,
         "source": action.kind.source_label(action),
@@ -63,12 +63,12 @@ def show(request: SignedInRequest, pk: int) -> HttpResponse:
     )
 
 
-@role_required(Role.REVIEWER)
+@role_required(Role.SELLER)
 def quote(request: SignedInRequest, pk: int) -> HttpResponse:
     return render(request, "review/action/evidence.html#dialog", _evidence(_requested(request, pk)))
 
 
-@role_required(Role.REVIEWER)
+@role_required(Role.SELLER)
 @require_POST
 def reopen(request: SignedInRequest, pk: int) -> HttpResponse:
     """Undoes the decision. That is also how a failed write is edited and sent again."""

@@ -80,7 +80,7 @@ class Link:
 
 @role_required(Role.MANAGER)
 def index(request: SignedInRequest) -> HttpResponse:
-    filters = AuditFilters(request)
+    filters = AuditFilters(request.GET)
     page = requested_page(request, filters.events())
     writes = [pk for event in page.items if (pk := _id_in(event.subject, "delivery"))]
     actions = dict(Delivery.objects.filter(pk__in=writes).values_list("pk", "action_id"))
@@ -90,7 +90,7 @@ def index(request: SignedInRequest) -> HttpResponse:
 
 @role_required(Role.MANAGER)
 def export(request: SignedInRequest) -> StreamingHttpResponse:
-    filters = AuditFilters(request)
+    filters = AuditFilters(request.GET)
     filters.check()
     header = [
         gettext("When"),

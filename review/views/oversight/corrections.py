@@ -12,8 +12,8 @@ from core.errors import Conflict, Invalid
 from core.i18n import say
 from core.models import Role
 from core.values import Phrase, phrase
+from review.access import actions_for, tasks_for
 from review.models import CandidateAction
-from review.oversight.access import actions_for, tasks_for
 from review.views.oversight.correction_forms import Correction, Edit
 
 MOST_AT_ONCE = 100

@@ -18,10 +18,10 @@ from core.paging import page_of, requested_page
 from crm_sync.models import Delivery
 from crm_sync.models.outbox import TROUBLED
 from crm_sync.writes import DealUpdate
+from review.access import deal_changes_for
 from review.corrections import revertible_change
 from review.kinds.deal import FIELD_LABELS
 from review.models import Decision
-from review.oversight.access import deal_changes_for
 from review.oversight.fields import deal_value
 from review.views.oversight.filters import DealChangeFilters
 from review.views.oversight.live import render_live
@@ -60,7 +60,7 @@ class Row:
         return revertible_change(self.writes) is not None
 
 
-@role_required(Role.REVIEWER)
+@role_required(Role.SELLER)
 def index(request: SignedInRequest) -> HttpResponse:
     filters = DealChangeFilters(request)
     filters.offer(deal_changes_for(request.user))
@@ -95,7 +95,7 @@ def export(request: SignedInRequest) -> StreamingHttpResponse:
 
 
 def _found(user: User, filters: DealChangeFilters) -> QuerySet[Delivery]:
-    changes = deal_changes_for(user)
+    changes = deal_changes_for(user).filter(filters.of_team("action_id"))
     if not filters.is_valid():
         return changes.none()
     wanted = filters.cleaned_data

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import QueryDict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
@@ -16,7 +16,9 @@ from core.errors import Invalid
 from core.forms import DateInput
 from core.values import phrase
 from crm_sync.models import Deal, Owner, Task
+from review.access import deals_for
 from review.oversight.tasks import NOBODY, TaskFilter
+from review.views.teams import TeamFilter
 
 DEALS_OFFERED = 100
 ROWS_SEARCHED_FOR_DEALS = 2000
@@ -31,8 +33,8 @@ class DayField(forms.DateField):
 
 
 class Filters(forms.Form):
-    def __init__(self, request: HttpRequest) -> None:
-        super().__init__(request.GET, auto_id="filter-%s")
+    def __init__(self, data: QueryDict) -> None:
+        super().__init__(data, auto_id="filter-%s")
 
     @property
     def is_set(self) -> bool:
@@ -45,7 +47,7 @@ class Filters(forms.Form):
             raise Invalid(phrase("Mend this field: %(name)s. %(problem)s", name=label, problem=problems[0]))
 
 
-class _DealFilters(Filters):
+class _DealFilters(TeamFilter, Filters):
     q = forms.CharField(
         label=_("Search"), required=False, max_length=200, widget=forms.TextInput({"type": "search"})
     )
@@ -54,14 +56,23 @@ class _DealFilters(Filters):
     automatic = forms.BooleanField(label=_("Approved automatically"), required=False)
     stuck = forms.BooleanField(label=_("Write needs attention"), required=False)
 
+    @property
+    def is_set(self) -> bool:
+        """The manager's own team is where the page opens, and where clearing the filters leads."""
+        if not self.is_valid():
+            return True
+        chosen = dict(self.cleaned_data)
+        return chosen.pop("team", "") != self.own_team or any(chosen.values())
+
     def offer(self, rows: QuerySet[Any]) -> None:
         """Fill the lists. They hold the deals of the newest `rows`; the search box finds the others."""
+        self.offer_teams()
         self.is_valid()
         chosen = {name: self.cleaned_data.get(name, "") for name in ("seller", "deal")}
         newest = rows.order_by("-pk").values_list("deal", flat=True)[:ROWS_SEARCHED_FOR_DEALS]
         deals = Deal.objects.filter(pk__in=list(dict.fromkeys(newest))[:DEALS_OFFERED])
         self._fill("seller", Owner.objects.current() | Owner.objects.filter(external_id=chosen["seller"]))
-        self._fill("deal", deals | Deal.objects.filter(external_id=chosen["deal"]))
+        self._fill("deal", deals | deals_for(self.user).filter(external_id=chosen["deal"]))
 
     def _fill(self, name: str, records: QuerySet[Any]) -> None:
         named = records.order_by("name").values_list("external_id", "name")

@@ -138,6 +138,9 @@ def _values(kind: ActionKind[Any], policy: Policy) -> dict[str, str]:
         values[gettext("Spot checks")] = f"{per_cent(policy.spot_check)}%"
         values[gettext("Error target")] = f"{per_cent(policy.target_error)}%"
         values[gettext("Pipeline version")] = policy.pipeline_version or "—"
+    if kind.sellers_decide is not None:
+        is_for_sellers = kind.is_for_sellers(policy.sellers_decide)
+        values[gettext("Sellers decide")] = gettext("Yes") if is_for_sellers else gettext("No")
     if kind.name == UpdateOpportunity.name:
         allowed = [str(FIELD_LABELS[name]) for name in policy.fields or []]
         values[gettext("Fields")] = gettext("All") if policy.fields is None else ", ".join(allowed) or "—"

@@ -54,6 +54,11 @@ class PolicyForm(forms.Form):
     deal_fields = forms.MultipleChoiceField(
         label=_("Fields that may be changed"), required=False, widget=forms.CheckboxSelectMultiple
     )
+    sellers_decide = forms.BooleanField(
+        label=_("The call's seller may decide it"),
+        required=False,
+        help_text=_("It waits a day for them before it joins the reviewers' queue."),
+    )
     accepted = forms.BooleanField(label=_("I understand, and want this sent unread"), required=False)
 
     def __init__(self, data: Any, kind: ActionKind[Any], policy: Policy) -> None:
@@ -64,6 +69,7 @@ class PolicyForm(forms.Form):
             "mode": policy.mode,
             "threshold": policy.threshold,
             **{name: per_cent(getattr(policy, name)) for name in SHARES},
+            "sellers_decide": policy.is_for_sellers,
             "largest_change": policy.largest_change,
             "deal_fields": [name for name in self.offered if policy.fields is None or name in policy.fields],
         }
@@ -73,6 +79,8 @@ class PolicyForm(forms.Form):
         fields["deal_fields"].choices = [(name, FIELD_LABELS[name]) for name in self.offered]
         if not kind.from_pipeline:
             del fields["threshold"], fields["spot_check"], fields["target_error"]
+        if kind.sellers_decide is None:
+            del fields["sellers_decide"]
         if kind.name != UpdateOpportunity.name:
             del fields["deal_fields"], fields["largest_change"]
         if not kind.automation_warning or policy.mode == "auto":

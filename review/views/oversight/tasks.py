@@ -16,7 +16,7 @@ from core.links import absolute
 from core.models import Role
 from core.paging import Page, requested_page
 from crm_sync.models import DeliveryState, Task
-from review.oversight.access import tasks_for
+from review.access import tasks_for
 from review.oversight.tasks import TaskFilter, is_overdue, soonest_first, versions_of
 from review.views.oversight.filters import TaskFilters
 from review.views.oversight.live import render_live
@@ -32,9 +32,10 @@ class Row:
     is_overdue: bool
 
 
-@role_required(Role.REVIEWER)
+@role_required(Role.SELLER)
 def index(request: SignedInRequest) -> HttpResponse:
-    filters, tasks = TaskFilters(request), tasks_for(request.user)
+    filters = TaskFilters(request)
+    tasks = tasks_for(request.user).filter(filters.of_team("action_id"))
     filters.offer(tasks)
     by_due_date, after = filters.cleaned_data.get("order") == "due", None
     if by_due_date:
@@ -83,7 +84,7 @@ def export(request: SignedInRequest) -> StreamingHttpResponse:
         gettext("Link"),
     ]
     order = [F("due_date").asc(nulls_last=True), "pk"] if filters.cleaned_data["order"] else ["-pk"]
-    tasks = filters.narrow(tasks_for(request.user)).order_by(*order)
+    tasks = filters.narrow(tasks_for(request.user).filter(filters.of_team("action_id"))).order_by(*order)
     return spreadsheets.download("tasks", header, _rows(tasks))
 
 

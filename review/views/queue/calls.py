@@ -25,7 +25,7 @@ from review.views.queue.screen import Screen, number
 _SPANS: TypeAdapter[list[Span]] = TypeAdapter(Annotated[list[Span], Field(max_length=LONGEST_SELECTION)])
 
 
-@role_required(Role.REVIEWER)
+@role_required(Role.SELLER)
 @require_POST
 def add(request: SignedInRequest, pk: int) -> HttpResponse:
     screen = Screen(request)
@@ -37,7 +37,7 @@ def add(request: SignedInRequest, pk: int) -> HttpResponse:
     return screen.open(screen.card(added.pk), outcome="changed")
 
 
-@role_required(Role.REVIEWER)
+@role_required(Role.SELLER)
 @require_POST
 def rescue(request: SignedInRequest, pk: int) -> HttpResponse:
     screen = Screen(request)
@@ -46,13 +46,13 @@ def rescue(request: SignedInRequest, pk: int) -> HttpResponse:
     return screen.open(screen.card(pk), outcome="changed")
 
 
-@role_required(Role.REVIEWER)
+@role_required(Role.SELLER)
 @require_http_methods(["GET", "POST"])
 def link(request: SignedInRequest, pk: int) -> HttpResponse:
     """Choose the deal: for the whole call at once, or as an edit of this action alone."""
     screen = Screen(request)
     action = screen.action(pk)
-    form = LinkForm(request.POST if request.method == "POST" else None, _call_of(action))
+    form = LinkForm(request.POST if request.method == "POST" else None, _call_of(action), request.user)
     if form.is_valid():
         record = form.cleaned_data["record"]
         if "alone" not in request.POST:

@@ -7,23 +7,26 @@ from django.http import HttpResponse
 from django.views.decorators.http import require_POST
 
 from core.access import SignedInRequest, role_required
-from core.errors import Conflict, status_of
+from core.errors import Conflict, Invalid, status_of
 from core.i18n import say
 from core.models import Role
-from core.values import Explained
+from core.values import Explained, phrase
 from review import decisions, routing
+from review.access import require_decider
 from review.models import CandidateAction
 from review.queue import batches, claims
 from review.queue.cards import Card
+from review.sellers import merging
 from review.transitions import expect
-from review.views.queue.screen import Screen, number
+from review.views.queue.screen import Screen, number, seen_versions
 
 
-@role_required(Role.REVIEWER)
+@role_required(Role.SELLER)
 @require_POST
 def approve(request: SignedInRequest, pk: int) -> HttpResponse:
     screen, version = Screen(request), number(request.POST.get("version"))
     card = Card(screen.action(pk), request.user, request.POST)
+    require_decider(request.user, card.action)
     try:
         expect(card.action, version, CandidateAction.State.PENDING)
     except Conflict as error:
@@ -37,7 +40,7 @@ def approve(request: SignedInRequest, pk: int) -> HttpResponse:
     )
 
 
-@role_required(Role.REVIEWER)
+@role_required(Role.SELLER)
 @require_POST
 def reject(request: SignedInRequest, pk: int) -> HttpResponse:
     screen, version = Screen(request), number(request.POST.get("version"))
@@ -49,30 +52,46 @@ def reject(request: SignedInRequest, pk: int) -> HttpResponse:
     )
 
 
-@role_required(Role.REVIEWER)
+@role_required(Role.SELLER)
 @require_POST
 def approve_selected(request: SignedInRequest) -> HttpResponse:
     drafted = {number(each) for each in request.POST.getlist("drafted")}
-    return _report(request, batches.approve(_seen(request), actor=request.user, drafted=drafted), "approved")
+    return _report(
+        request, batches.approve(seen_versions(request), actor=request.user, drafted=drafted), "approved"
+    )
 
 
-@role_required(Role.REVIEWER)
+@role_required(Role.SELLER)
 @require_POST
 def reject_selected(request: SignedInRequest) -> HttpResponse:
     reason, note = request.POST.get("reason", ""), request.POST.get("note", "")
-    results = batches.reject(_seen(request), actor=request.user, reason=reason, note=note)
+    results = batches.reject(seen_versions(request), actor=request.user, reason=reason, note=note)
     return _report(request, results, "rejected")
 
 
-@role_required(Role.REVIEWER)
+@role_required(Role.SELLER)
 @require_POST
 def undo(request: SignedInRequest) -> HttpResponse:
-    screen, results = Screen(request), batches.undo(_seen(request), actor=request.user)
+    screen, results = Screen(request), batches.undo(seen_versions(request), actor=request.user)
     if len(results) == 1 and results[0].problem:
         raise Conflict(results[0].problem)
     first = next((each for each in results if not each.problem), results[0]).action
     claims.take(first, request.user)
     return screen.open(screen.card(first.pk), results=results if len(results) > 1 else [], outcome="undone")
+
+
+@role_required(Role.SELLER)
+@require_POST
+def merge(request: SignedInRequest, pk: int | None = None) -> HttpResponse:
+    """The selected tasks or, from a card, all that its call has waiting."""
+    screen, seen = Screen(request), seen_versions(request)
+    first = pk or next(iter(seen), None)
+    call = screen.action(first).transcript if first else None
+    if call is None:
+        raise Invalid(phrase("Merging takes two waiting tasks or more, from one call."))
+    checklist = merging.merge(call, merging.mergeable(call) if pk else seen, actor=request.user)
+    claims.take(checklist, request.user)
+    return screen.open(screen.card(checklist.pk), decided=[checklist], outcome="merged")
 
 
 def _decide(screen: Screen, card: Card, decide: Callable[[CandidateAction], object]) -> HttpResponse:
@@ -104,8 +123,3 @@ def _turned_down(screen: Screen, card: Card, error: Explained) -> HttpResponse:
 def _report(request: SignedInRequest, results: list[batches.Result], outcome: str) -> HttpResponse:
     screen, decided = Screen(request), [each.action for each in results if not each.problem]
     return screen.open(screen.take_next(results[0].action), results=results, decided=decided, outcome=outcome)
-
-
-def _seen(request: SignedInRequest) -> batches.Versions:
-    pairs = (item.partition(":") for item in request.POST.getlist("item"))
-    return {number(pk): number(version) for pk, _colon, version in pairs}

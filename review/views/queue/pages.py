@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 
 from core.access import SignedInRequest, role_required
 from core.models import Role
-from review.queue import claims
+from review.queue import claims, listing
 from review.queue.cards import Card
 from review.transitions import what_happened
 from review.views.queue.screen import Screen, number
@@ -47,7 +47,7 @@ def rows(request: SignedInRequest) -> HttpResponse:
 @role_required(Role.SELLER)
 def filters(request: SignedInRequest) -> HttpResponse:
     screen = Screen(request)
-    screen.filters.offer_sellers_of(listing.waiting_for(request.user, with_backlog=True))
+    screen.filters.offer_sellers_of(listing.waiting_for(request.user, with_backlog=True, with_sellers=None))
     return screen.render("sheets.html#filters", {})
 
 

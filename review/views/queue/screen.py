@@ -20,7 +20,9 @@ class Screen:
     def __init__(self, request: SignedInRequest) -> None:
         self.request, self.user = request, request.user
         self.filters = Filters(request.GET, self.user)
-        waiting = listing.waiting_for(self.user, with_backlog=self.filters.with_backlog)
+        waiting = listing.waiting_for(
+            self.user, with_backlog=self.filters.with_backlog, with_sellers=self.filters.with_sellers
+        )
         self.waiting = self.filters.apply(waiting)
 
     def action(self, pk: int) -> CandidateAction:
@@ -46,6 +48,9 @@ class Screen:
             context["held_by_others"] = self.waiting.exists()
             if not self.filters.chosen:
                 context["has_backlog"] = listing.waiting_for(self.user, with_backlog=True).exists()
+                context["with_sellers"] = (
+                    self.user.is_reviewer and listing.waiting_for(self.user, with_sellers=True).exists()
+                )
         if self.request.htmx:
             return self.render("answer.html", context, status)
         context |= self.rows(card.action if card else None)
@@ -67,6 +72,12 @@ class Screen:
     def render(self, template: str, context: dict[str, Any], status: int = 200) -> HttpResponse:
         context = {"filters": self.filters, "query": self.filters.query, **context}
         return render(self.request, f"review/queue/{template}", context, status=status)
+
+
+def seen_versions(request: SignedInRequest) -> dict[int, int]:
+    """For each action that a page sent as an `item`, the version that it showed."""
+    pairs = (item.partition(":") for item in request.POST.getlist("item"))
+    return {number(pk): number(version) for pk, _colon, version in pairs}
 
 
 def number(text: str | None) -> int:

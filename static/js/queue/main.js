@@ -40,7 +40,7 @@ function arrive() {
   history.replaceState(null, "", url);
   if (item.getBoundingClientRect().top < 0) item.scrollIntoView();
   showEvidence();
-  if (results) rows.clearSelection();
+  if (results || outcome === "merged") rows.clearSelection();
   rows.follow(decided, { isStale: Boolean(outcome) });
   drafts.restore();
   if (results) open(sheet);

@@ -1,0 +1,53 @@
+"""Which calls and CRM records are a seller's own. Intake needs this too; `review.access` builds on it."""
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from core.models import User
+from crm_sync.models import Company, Contact, Deal, Owner
+from extraction.models import CallSeller, Transcript
+
+
+def calls_for(user: User) -> QuerySet[Transcript]:
+    calls = Transcript.objects.all()
+    return calls if user.is_reviewer else calls.filter(pk__in=call_ids_of(user))
+
+
+def call_ids_of(seller: User) -> QuerySet[CallSeller, int]:
+    return CallSeller.objects.filter(address=seller.address).values_list("transcript", flat=True)
+
+
+def deals_for(user: User) -> QuerySet[Deal]:
+    """A seller's are those that they own, those of their calls, and those that are nobody's yet."""
+    if user.is_reviewer:
+        return Deal.objects.all()
+    owners = Owner.objects.filter(Q(email=user.address) | Q(aliases__seller=user.address))
+    is_free = Q(owner=None) & ~Exists(CallSeller.objects.filter(transcript__deal=OuterRef("pk")))
+    return Deal.objects.filter(Q(owner__in=owners) | Q(pk__in=calls_for(user).values("deal")) | is_free)
+
+
+def companies_for(user: User) -> QuerySet[Company]:
+    if user.is_reviewer:
+        return Company.objects.all()
+    of_deals, of_calls = deals_for(user).values("company"), calls_for(user).values("company")
+    return Company.objects.filter(Q(pk__in=of_deals) | Q(pk__in=of_calls))
+
+
+def contacts_for(user: User) -> QuerySet[Contact]:
+    if user.is_reviewer:
+        return Contact.objects.all()
+    on_deals = Deal.contacts.through.objects.filter(deal__in=deals_for(user)).values("contact")
+    return Contact.objects.filter(
+        Q(pk__in=on_deals) | Q(pk__in=calls_for(user).values("contact")) | Q(company__in=companies_for(user))
+    )
+
+
+def may_see(user: User | None, record: Transcript | Deal | Contact | Company) -> bool:
+    """Without a user, it is the system that asks."""
+    if user is None or user.is_reviewer:
+        return True
+    if isinstance(record, Transcript):
+        return user.address in record.seller_addresses
+    if isinstance(record, Deal):
+        return deals_for(user).filter(pk=record.pk).exists()
+    records = contacts_for(user) if isinstance(record, Contact) else companies_for(user)
+    return records.filter(pk=record.pk).exists()
