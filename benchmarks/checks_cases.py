@@ -9,8 +9,13 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.checks_data import AN_HOUR, Case, differs, read_cases, read_meetings, share, talk
-from extraction.checks import verify
+from extraction.call import Call
+from extraction.checks import same_thing, verify
 from extraction.offline import propose
+from extraction.response import proposed_actions
+from extraction.verdicts import CheckedAction
+
+Task = tuple[str, CheckedAction]  # with its title
 
 
 def main() -> None:
@@ -42,19 +47,32 @@ def score(cases: list[Case]) -> str:
 
 
 def found_offline(case: Case) -> list[bool]:
-    """For each firm task of a case, whether the extractor proposes one from the same words."""
-    labelled = zip(case.expected, verify(case.call, case.response).actions, strict=False)
-    proposed = verify(case.call, propose(case.call)).actions
+    """For each firm task of a case, whether the extractor proposes it, with its owner and its date."""
+    proposed = _tasks(case.call, propose(case.call))
+    labelled = _tasks(case.call, case.response)
     return [
         any(
-            task.action_type == "create_task"
-            and not differs(expected, task)
-            and {span.turn for span in task.evidence} & {span.turn for span in given.evidence}
-            for task in proposed
+            not differs(case.expected[n], task[1]) and _is_the_same(given, task) for task in proposed.values()
         )
-        for expected, given in labelled
-        if expected["verdict"] == "clean" and given.action_type == "create_task"
+        for n, given in labelled.items()
+        if case.expected[n]["verdict"] == "clean"
     ]
+
+
+def _tasks(call: Call, response: object) -> dict[int, Task]:
+    checked = verify(call, response).actions
+    entries = proposed_actions(response) if checked else []
+    return {
+        n: (str(entry.get("title")), action)
+        for n, (entry, action) in enumerate(zip(entries, checked, strict=True))
+        if isinstance(entry, dict) and action.action_type == "create_task"
+    }
+
+
+def _is_the_same(one: Task, other: Task) -> bool:
+    """From the same turn or, as when a promise is made twice, for the same thing."""
+    ours, theirs = ({span.turn for span in action.evidence} for _, action in (one, other))
+    return bool(ours & theirs) or same_thing(one[0], other[0])
 
 
 if __name__ == "__main__":

@@ -151,7 +151,7 @@ class Claim:
                 clause.joint != "none" or clause.lead_in or clause.has("subject")
             ):
                 break
-            if dates := _dates([clause]):
+            if clause.speaker == self.speaker and not clause.is_question and (dates := _dates([clause])):
                 return dates
         return []
 

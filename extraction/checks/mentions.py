@@ -1,12 +1,13 @@
 """Where a call names a claim's thing again, however far from the claim."""
 
 from collections.abc import Iterator
-from itertools import chain, groupby, pairwise
+from itertools import chain, groupby, islice, pairwise
 from typing import Literal
 
 from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
 from extraction.checks.languages import lexicon
+from extraction.checks.script import Script
 from extraction.checks.spelling import is_han, share_a_root
 from extraction.checks.terms import Term
 from extraction.checks.topics import is_topical, keys, things
@@ -15,6 +16,7 @@ from extraction.checks.topics import is_topical, keys, things
 Mention = Literal["plain", "loose"]
 
 _MAX_MENTIONS = 400
+_MAX_NAMES = 16  # in a clause
 _RARE = 3  # times in a call
 _BESIDE = 20  # characters
 _SHORT_WORD = 4  # letters
@@ -24,8 +26,11 @@ def mention_in(claim: Claim, clause: Clause) -> Mention | None:
     if _forbids_the_act(claim, clause):
         return "plain"
     if clause.keys & claim.topic or things(clause.terms) & claim.things:
-        found = {"plain"} if clause.is_han else {_naming(claim, *name) for name in _names(clause)}
-        if found - {None}:
+        if clause.is_han:
+            return "plain"
+        if found := [
+            mention for name in islice(_names(clause), _MAX_NAMES) if (mention := _naming(claim, *name))
+        ]:
             return "plain" if "plain" in found else "loose"
     is_its_day = clause.has("date") and bool(_days(clause.terms) & _days(claim.times))
     return "loose" if is_its_day or clause.has("earlier") else None
@@ -34,13 +39,27 @@ def mention_in(claim: Claim, clause: Clause) -> Mention | None:
 def clauses_with_its_words(claim: Claim) -> list[Clause]:
     """Searches the text itself, so that only the sentences that could matter are parsed."""
     script, own = claim.script, claim.clauses[0]
-    offsets = {at for needle in _needles(claim) for at in script.offsets_of(*needle)} | _in_pairs(claim)
+    offsets = {at for needle in _needles(claim) for at in _telling(script, *needle)} | _in_pairs(claim)
+    offsets.update(*map(script.offsets_of, _pointers(claim)))
     ours = [
         at
         for at in sorted(offsets)[-_MAX_MENTIONS:]
         if at > own.end or script.call.turns[script.turn_at(at)].speaker == claim.speaker
     ]
     return list(dict.fromkeys(clause for at in ours for clause in script.clauses(at, at + 1)))
+
+
+def _telling(script: Script, word: str, ending: int) -> list[int]:
+    """A word that the call keeps using is read only where it is pointed at ("the report") or is beside a withdrawal."""
+    offsets = script.offsets_of(word, ending)[-_MAX_MENTIONS:]
+    if len(offsets) <= _RARE or is_han(word):
+        return offsets
+    return [
+        at
+        for at in offsets
+        if script.may_have("definite", max(at - _BESIDE, 0), at)
+        or script.may_have("withdrawal", max(at - _BESIDE, 0), at + 2 * _BESIDE)
+    ]
 
 
 def _in_pairs(claim: Claim) -> set[int]:
@@ -105,11 +124,13 @@ def _days(terms: list[Term]) -> set[tuple[str, ...]]:
 
 def _needles(claim: Claim) -> Iterator[tuple[str, int]]:
     """Each with the number of letters that may follow it."""
-    known = lexicon()
-    names = {name for thing in claim.things for name in known.things[thing]} | known.pointers
-    names |= {("" if is_han(day[0]) else " ").join(day) for day in _days(claim.times)}
-    yield from ((name, 0) for name in names)
+    yield from ((name, 0) for thing in claim.things for name in lexicon().things[thing])
     yield from (_needle(key) for key in claim.topic if key in claim.heads or is_han(key))
+
+
+def _pointers(claim: Claim) -> set[str]:
+    """Words that can point at a promise without naming its thing: its day, "what I promised", "don't send"."""
+    return lexicon().pointers | {("" if is_han(day[0]) else " ").join(day) for day in _days(claim.times)}
 
 
 def _needle(key: str) -> tuple[str, int]:

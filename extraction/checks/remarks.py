@@ -24,7 +24,7 @@ Where = Literal["own", "lead", "trail", "reply", "nearby", "later", "earlier"]
 
 _EXCHANGE_TURNS = 3
 _EXCHANGE_CLAUSES = 14
-_NEARBY_TURNS = 8
+_NEARBY_TURNS = 6
 _NEARBY_CLAUSES = 20
 _NEARBY_ASIDES = 3
 _DOUBTS: tuple[Tag, ...] = ("hedge", "caveat", "condition", "negation", "unable")

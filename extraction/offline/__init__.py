@@ -48,4 +48,6 @@ def propose(call: Call) -> str:
 
 
 def _confidence(checked: CheckedAction) -> float:
+    if checked.field and any(not finding.code.startswith("date_") for finding in checked.findings):
+        return 0  # most figures and days in a call are not the deal's
     return min((_CONFIDENCE.get(finding.code, 0) for finding in checked.findings), default=_FIRM)

@@ -1,6 +1,7 @@
 """Changes to the deal: a stated total, and a day for signing."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from extraction.checks.clauses import Clause
 from extraction.checks.findings.amount import amounts_in
@@ -14,13 +15,14 @@ def deal_updates(script: Script) -> list[Proposal]:
     """The last said first, since that is the one that stands."""
     if script.call.opportunity is None:
         return []
-    return [update for clause in script for update in _updates(script, clause)][::-1][:_MAX_TRIED]
+    found = (update for clause in reversed(list(script)) for update in _updates(script, clause))
+    return list({str(update): update for update in islice(found, _MAX_TRIED)}.values())
 
 
 def _updates(script: Script, clause: Clause) -> Iterator[Proposal]:
     deal = script.call.opportunity
     assert deal
-    for money in amounts_in(clause):
+    for money in islice(amounts_in(clause), 2):
         if money.value != deal.amount:
             value = text_of(script, money.term.start, money.term.end)
             reason = "A total was stated for the deal."

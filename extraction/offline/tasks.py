@@ -6,7 +6,7 @@ from extraction.checks.claims import Claim, claim_for
 from extraction.checks.commitments import commitment_in
 from extraction.checks.script import Script
 from extraction.offline.proposals import Proposal, proposal, quote, text_of
-from extraction.offline.titles import title_of
+from extraction.offline.titles import object_of, title_of
 
 
 def tasks(script: Script) -> Iterator[Proposal]:
@@ -16,11 +16,20 @@ def tasks(script: Script) -> Iterator[Proposal]:
         if found is None or found.kind == "suggestion":
             continue
         claim = claim_for(script, [clause], found.rest, found)
-        if (found.kind != "request" or claim.acceptance) and (title := title_of(claim)):
+        if _is_taken_on(claim) and (title := title_of(claim)):
             task = _task(claim, title)
             if (same := (title, task["owner"], task["due_phrase"])) not in seen:
                 seen.add(same)
                 yield task
+
+
+def _is_taken_on(claim: Claim) -> bool:
+    """A request counts once accepted, unless the answer promises a thing of its own, which is the better task."""
+    if claim.commitment is not claim.request:
+        return True
+    answers = (commitment_in(claim.script, clause) for clause in claim.acceptance)
+    own = (found for found in answers if found and found.kind == "promise" and found.clause.has("date"))
+    return bool(claim.acceptance) and not any(object_of(found) for found in own)
 
 
 def _task(claim: Claim, title: str) -> Proposal:

@@ -1,6 +1,7 @@
 """A promise that waits on something: "once legal signs", 等预算批了."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from core.values import phrase
 from extraction.checks.claims import Claim
@@ -104,9 +105,16 @@ def _awaits_approval(claim: Claim, remark: Remark) -> bool:
             and not said.opens_with("subject")
         )
         return said.has("needs") and (
-            said.has("approval") or comes_first or (is_anothers_step and said.has("verb", "completes"))
+            said.has("approval") or comes_first or (is_anothers_step and _must_happen(said))
         )
     return False
+
+
+def _must_happen(clause: Clause) -> bool:
+    """As "the broker has to issue it" does, where "your specific needs" is only a noun."""
+    if clause.is_han:
+        return clause.has("verb", "completes")
+    return any(need.means("needs") and verb.means("verb") for need, verb in pairwise(clause.terms))
 
 
 def _has_its_own_outcome(claim: Claim, condition: Clause) -> bool:

@@ -6,7 +6,7 @@ from core.values import phrase
 from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
 from extraction.checks.commitments import commitment_in
-from extraction.checks.deadlines import resolve
+from extraction.checks.deadlines import Deadline, resolve
 from extraction.checks.remarks import Remark, afterwards
 from extraction.checks.terms import Term
 from extraction.verdicts import Finding
@@ -18,19 +18,17 @@ _AROUND_AN_HOUR = {"zone", "at", "by", "before", "until"}
 def check(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
     if claim.commitment is None and not claim.times:
         return
+    promised = {resolve(time, claim.script.call.started_at) for time in claim.times}
     for remark in afterwards(remarks):
-        if (time := _another_day(claim, remark.clause)) and _is_for_this(claim, remark, time):
+        if (time := _another_day(claim, remark.clause, promised)) and _is_for_this(claim, remark, time):
             message = phrase("Another day comes up later: “%(words)s”", words=claim.words(remark.clause))
             yield claim.finding("retracted", message, remark.clause)
 
 
-def _another_day(claim: Claim, said: Clause) -> Term | None:
-    started_at = claim.script.call.started_at
-    for term in said.terms if said.has("date") else []:
-        if term.means("date") and term not in claim.times and not _is_an_hour(term):
-            if all(resolve(term, started_at) != resolve(time, started_at) for time in claim.times):
-                return term
-    return None
+def _another_day(claim: Claim, said: Clause, promised: set[Deadline]) -> Term | None:
+    days = (term for term in said.terms if term.means("date") and not _is_an_hour(term))
+    others = (day for day in days if resolve(day, claim.script.call.started_at) not in promised)
+    return next(others, None) if said.has("date") else None
 
 
 def _is_for_this(claim: Claim, remark: Remark, time: Term) -> bool:
@@ -38,6 +36,13 @@ def _is_for_this(claim: Claim, remark: Remark, time: Term) -> bool:
     found = commitment_in(claim.script, said)
     if found and not found.acts & claim.acts and not said.has("change") and found.acts - {"handle"}:
         return False  # "Great, I'll read it on Monday."
+    is_restated = found is not None and bool(found.acts & claim.acts)
+    if not claim.times and resolve(time, claim.script.call.started_at).kind == "vague" and is_restated:
+        return False  # "I'll send that shortly" adds no day
+    if _is_today(time) and not (is_restated or remark.names_it or said.has("change", "sends")):
+        return (
+            remark.is_in_the_exchange and len(said.body) <= 3
+        )  # "Today, please", and not "anything else today?"
     if remark.where == "nearby":
         is_passing = said.is_question and not said.has("change", "pronoun", "verb", "yes", "courtesy")
         points_back = said.has("change", "but", "pronoun", "to_you", "it_is") and not said.has("farewell")
@@ -56,6 +61,10 @@ def _is_their_own_diary(claim: Claim, said: Clause, time: Term) -> bool:
     is_sooner = any(theirs and day and theirs < day for day in promised)
     is_theirs = said.opens_with("self") or said.has("describes")
     return claim.is_agreed and is_theirs and not is_sooner and not said.is_question
+
+
+def _is_today(time: Term) -> bool:
+    return any(part.sense.calendar == ("today",) for part in time.parts)
 
 
 def _is_an_hour(time: Term) -> bool:

@@ -6,7 +6,7 @@ from itertools import islice
 from core.values import Phrase, phrase
 from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
-from extraction.checks.commitments import Commitment
+from extraction.checks.commitments import Commitment, commitment_in
 from extraction.checks.remarks import Remark
 from extraction.verdicts import Finding
 
@@ -63,9 +63,20 @@ def _is_done_in_the_call(claim: Claim, commitment: Commitment) -> bool:
         return not _is_for_another_day(claim)
     if claim.times:
         return False
+    if claim.acceptance and _is_answered_on_the_spot(claim, commitment):
+        return True
     following = islice(claim.script.after(claim.clauses[-1]), 3)
     shows = commitment.verb is not None and commitment.verb.means("presents")
     return shows or any(clause.has("in_call") and not clause.keys for clause in following)
+
+
+def _is_answered_on_the_spot(claim: Claim, request: Commitment) -> bool:
+    """As "Could you give me your measurements?" "Sure, I'm five foot six." is."""
+    if not request.verb or request.verb.means("sends") or not request.acts & {"send", "contact"}:
+        return False
+    said = [clause for clause in claim.acceptance if clause.turn == claim.acceptance[0].turn]
+    promises = any(commitment_in(claim.script, clause) or clause.has("accepts") for clause in said)
+    return not promises and any(clause.keys for clause in said)
 
 
 def _is_timeless(claim: Claim, commitment: Commitment) -> bool:
@@ -73,6 +84,8 @@ def _is_timeless(claim: Claim, commitment: Commitment) -> bool:
     if claim.times or claim.request:
         return False
     head = commitment.head
+    if commitment.verb is None and commitment.kind == "promise":  # "You'll get a named account manager."
+        return not head.has("to_me", "sends", "letter") and commitment.opening.means("delivery")
     if head.is_han:
         return not head.has("undertakes", "object_first", "to_you", "sends")
     before = claim.script.sentence(head.sentence)[max(head.place - 1, 0) : head.place]

@@ -1,6 +1,7 @@
 """A claim that the call goes on to decline or withdraw."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from core.values import phrase
 from extraction.checks.claims import Claim
@@ -42,7 +43,8 @@ def _refuses(claim: Claim, remark: Remark) -> bool:
         return _refuses_after_all(claim, remark)
     if not first(said.body, "negation", "unable"):  # a bare "no"
         is_answer = remark.where == "reply" or said.turn > claim.clauses[-1].turn
-        return is_answer and not said.terms[-1].means("yes") and not _goes_on_kindly(claim, said)
+        is_kind = said.terms[-1].means("yes") or _goes_on_kindly(claim, said)
+        return is_answer and not is_kind and not _answers_another_question(claim, said)
     if repeats_the_act or said.has("but"):
         return True
     if _is_about_the_listener(remark) or (
@@ -71,6 +73,14 @@ def _is_about_the_listener(remark: Remark) -> bool:
 def _gives_a_reason(said: Clause) -> bool:
     """As "Good, because they won't let you in without it" does."""
     return first(said.lead_in, "so") is not None or (said.has("lacking") and said.has("unable", "negation"))
+
+
+def _answers_another_question(claim: Claim, said: Clause) -> bool:
+    """As a "No" to "Anything else I can help with?" does."""
+    asked = next((clause for clause in islice(claim.script.before(said), 4) if clause.turn < said.turn), None)
+    if asked is None or asked.sentence == claim.clauses[-1].sentence:
+        return False
+    return asked.is_question and asked.speaker == claim.speaker and not asked.has("courtesy", "yes", "date")
 
 
 def _goes_on_kindly(claim: Claim, said: Clause) -> bool:
