@@ -31,6 +31,5 @@ def test_an_e_mail_that_only_repeats_its_subject_is_not_clean():
 
 def test_the_offline_extractor_keeps_a_speakers_label_for_a_person_to_name_later():
     call = Call(turns=[{"speaker": "Speaker 1", "text": "I'll send the quote tomorrow."}])
-    response = offline.propose(call)
-    [action] = (json.loads(response) if isinstance(response, str) else response)["actions"]
+    [action] = json.loads(offline.propose(call))["actions"]
     assert action["owner"] == "Speaker 1"
