@@ -34,8 +34,11 @@ class Term(models.Model):
     """One entry of the inverted index. A search reads one row for each word, however common the word is."""
 
     text = models.CharField(primary_key=True, max_length=80)
-    shape = models.CharField(max_length=10, db_index=True, help_text="Where to look for a misspelt word")
+    shape = models.CharField(max_length=10, help_text="Where to look for a misspelt word")
     postings = models.BinaryField(help_text="Packed `ranking.Posting` values")
+
+    class Meta:
+        indexes = [models.Index(fields=["shape", "text"])]
 
     def __str__(self) -> str:
         return self.text
