@@ -100,7 +100,7 @@ def _task(script: Script, task: CreateTask, quoted: list[Clause]) -> Judgement:
 def _follow_up(script: Script, mail: SendFollowUp, quoted: list[Clause]) -> Judgement:
     claim = commitment_claim(script, quoted, script.read(mail.subject))
     person, unaddressed = recipient.check(claim, mail.recipient)
-    unsaid = message.check(claim, f"{mail.subject}\n{mail.body}")
+    unsaid = message.check(claim, mail.subject, mail.body)
     findings = [*_doubts(claim), *no_commitment.check(claim, []), *unsaid, *unaddressed]
     return Judgement(claim, findings, {"recipient": person.name, "address": person.email} if person else {})
 

@@ -181,13 +181,22 @@ class Quotes:
             window = _Words(text[start:end], self._keys, start)
             shared = LCSseq.similarity(quote.keys, window.keys)
             if shared >= most[0]:
-                blocks = LCSseq.editops(quote.keys, window.keys).as_matching_blocks()[:-1]
-                found = Place(
-                    window.starts[blocks[0].b], window.ends[blocks[-1].b + blocks[-1].size - 1], False
-                )
+                found = self._aligned(quote, window)
                 if (shared, found.start - found.end) > most:
                     best, most = found, (shared, found.start - found.end)
         return best
+
+    def _aligned(self, quote: _Words, window: _Words) -> Place:
+        """Takes in what the call has where the quote's first or last words differ, so that the change shows."""
+        blocks = LCSseq.editops(quote.keys, window.keys).as_matching_blocks()[:-1]
+        opening, closing = blocks[0], blocks[-1]
+        first, last = opening.b, closing.b + closing.size - 1
+        start = window.starts[max(first - opening.a, 0)]
+        end = window.ends[min(last + len(quote.keys) - closing.a - closing.size, len(window.ends) - 1)]
+        script = self._script
+        start = max(start, script.start_of(script.turn_at(window.starts[first])))
+        end = min(end, script.start_of(script.turn_at(window.starts[last]) + 1) - 1)
+        return Place(start, end, exact=False)
 
     def _origins(self, folded: str, quote: _Words) -> Iterator[int]:
         """Where the quote could begin. A near match lacks few words, so it has one of the rarest few."""

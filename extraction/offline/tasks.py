@@ -43,6 +43,6 @@ def _task(claim: Claim, title: str) -> Proposal:
         "A request was accepted." if claim.acceptance else "The speaker said that they would do this.",
         evidence,
         title=title,
-        owner=owner.name if owner else None,
+        owner=owner.name if owner else claim.speaker,
         due_phrase=next((text_of(script, time.start, time.end) for time in claim.deadlines), None),
     )

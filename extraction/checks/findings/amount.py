@@ -87,7 +87,8 @@ def _not_the_amount(claim: Claim, money: Money, deal: Opportunity, value: str) -
     if _is_a_rate(money, tail):
         return phrase("This is a rate or a part, not the deal's total: “%(words)s”", words=words)
     context = _context(claim, said)
-    is_total = any(clause.has("total", "purchase") for clause in (*context, *following, *claim.answer[:2]))
+    beside = claim.script.sentence(said.sentence)[max(said.place - 1, 0) : said.place + 2]
+    is_total = any(clause.has("total", "purchase") for clause in (*context, *beside, *claim.answer[:2]))
     if not is_total or _has_another_subject(money) or any(c.has("other_money") for c in (*context, *tail)):
         return phrase("The call does not show that “%(words)s” is this deal's total.", words=words)
     if any(other.value != money.value for other in amounts_in(said)) and not _is_a_change(said, money):

@@ -7,7 +7,7 @@ from itertools import pairwise
 from core.values import phrase
 from extraction.checks.claims import Claim
 from extraction.checks.deadlines import Deadline, resolve
-from extraction.checks.spelling import fold, words
+from extraction.checks.spelling import words
 from extraction.checks.terms import Term
 from extraction.checks.times import meanings
 from extraction.verdicts import Finding
@@ -77,17 +77,19 @@ def _left_out(claim: Claim) -> Dated:
 
 
 def _not_said(claim: Claim, said: str, times: list[Term]) -> Dated:
+    """Words that were said of it, but are no time that the checks know, are vague: "before the board meets"."""
+    started_at = claim.script.call.started_at
     heard = "".join(word for term in claim.terms for word in words(claim.words(term)))
-    if "".join(words(fold(said))) in heard and not any(
-        resolve(time, claim.script.call.started_at).day for time in times
+    names_a_day = any(
+        resolve(time, started_at).day for time in (*times, *claim.script.read(said)) if time.parts
+    )
+    if "".join(words(said)) in heard and (
+        not names_a_day or (times and not resolve(times[0], started_at).day)
     ):
         if times:
-            return _dated(claim, times[0], resolve(times[0], claim.script.call.started_at))
-        return Dated(
-            findings=[
-                claim.finding("date_vague", phrase("Promised for “%(words)s”: no date set.", words=said))
-            ]
-        )
+            return _dated(claim, times[0], resolve(times[0], started_at))
+        message = phrase("Promised for “%(words)s”: no date set.", words=said)
+        return Dated(findings=[claim.finding("date_vague", message)])
     message = phrase("“%(words)s” was not said of this.", words=said)
     return Dated(findings=[claim.finding("date_unsupported", message, next(iter(times), None))])
 

@@ -5,21 +5,24 @@ from itertools import groupby
 
 from core.values import phrase
 from extraction.checks.claims import Claim
-from extraction.checks.spelling import is_han, stem
+from extraction.checks.spelling import is_han, stem, words
 from extraction.checks.terms import Term
 from extraction.checks.vocabulary import Vocabulary, context, is_its_day, links
 from extraction.verdicts import Finding
 
 
-def check(claim: Claim, text: str) -> Iterator[Finding]:
+def check(claim: Claim, subject: str, body: str) -> Iterator[Finding]:
+    if words(body) == words(subject):
+        yield claim.finding("title_unsupported", phrase("The message only repeats its subject."))
+    text = f"{subject}\n{body}"
     yield from links(claim, text)
     terms = claim.script.read(text)
     near = Vocabulary([*claim.clauses, *context(claim)])
     for is_new, places in groupby(range(len(terms)), key=lambda at: _is_new(claim, near, terms, at)):
         run = [terms[at] for at in places]
         if is_new and not _is_grammar(run):
-            words = text[run[0].start : run[-1].end][:200]
-            message = phrase("The message mentions “%(words)s”, and the call does not.", words=words)
+            unsaid = text[run[0].start : run[-1].end][:200]
+            message = phrase("The message mentions “%(words)s”, and the call does not.", words=unsaid)
             yield claim.finding("title_unsupported", message)
             return
 
@@ -52,13 +55,13 @@ def _is_grammar(run: list[Term]) -> bool:
 
 
 def _is_in_the_call(claim: Claim, terms: list[Term], at: int) -> bool:
-    words, folded = terms[at].words, claim.script.folded
-    if not is_han(words[0]):
+    own, folded = terms[at].words, claim.script.folded
+    if not is_han(own[0]):
         return all(
-            claim.script.offsets_of(stem(word).removesuffix("y").removesuffix("is"), 6) for word in words
+            claim.script.offsets_of(stem(word).removesuffix("y").removesuffix("is"), 6) for word in own
         )
-    if len(words) > 1:
-        return "".join(words) in folded
-    pairs = [terms[at - 1].words[-1] + words[0]] if at else []
-    pairs += [words[0] + other.words[0] for other in terms[at + 1 : at + 2]]
+    if len(own) > 1:
+        return "".join(own) in folded
+    pairs = [terms[at - 1].words[-1] + own[0]] if at else []
+    pairs += [own[0] + other.words[0] for other in terms[at + 1 : at + 2]]
     return any(pair in folded for pair in pairs)

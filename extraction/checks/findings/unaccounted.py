@@ -15,6 +15,8 @@ from extraction.checks.terms import Term, first
 from extraction.checks.topics import acts, keys
 from extraction.verdicts import Finding
 
+_A_PHRASE = 7  # terms; a longer sentence is a statement of its own
+
 
 def check(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
     if claim.commitment is None:
@@ -111,6 +113,10 @@ def _is_a_loose_phrase(claim: Claim, clause: Clause) -> bool:
     """Neither a statement of its own nor more about the thing, as "gun to my head" is neither."""
     if clause.is_han or not clause.keys or clause.keys & claim.topic or not clause.body:
         return False
+    if clause.has("farewell", "welcomes") or (
+        clause.sentence != claim.clauses[-1].sentence and len(clause.body) > _A_PHRASE
+    ):
+        return False
     if clause.body[0].means("adverb") and first(clause.body[1:2], "verb"):
         return False
     if clause.has(
@@ -191,7 +197,7 @@ def _is_harmless(claim: Claim, reply: Clause) -> bool:
         return True
     if reply.has("negation", "hedge", "unable"):
         return False
-    if reply.opens_with("self") and reply.has("will"):
+    if reply.opens_with("recounts") or (reply.opens_with("self") and reply.has("will")):
         return True
     answers_a_request = claim.request is not None and not reply.has("pronoun")
     since = takewhile(lambda said: said.turn >= claim.clauses[-1].turn, islice(claim.script.before(reply), 6))

@@ -24,7 +24,7 @@ Tag = Literal[
     "function", "determiner", "preposition", "pronoun", "subject", "auxiliary", "and", "so", "but",
     "opener", "adverb", "asks", "object_first", "possessive", "describes", "shift", "adds", "also",
     "sequel", "completes", "plain", "definite", "particle", "infinitive", "purpose", "receiver", "source",
-    "fronts_object", "perfect", "softener", "unfinished", "regardless", "relative", "at_once", "together", "it_is", "lacking", "farewell", "enquires", "alternative", "embeds", "details",
+    "fronts_object", "perfect", "softener", "unfinished", "regardless", "recounts", "relative", "at_once", "together", "it_is", "lacking", "farewell", "enquires", "alternative", "embeds", "details",
     # What makes a commitment
     "self", "will", "offer", "request", "to_you", "to_me", "delivery", "arrives", "ongoing", "suggestion",
     "next_step", "verb", "idle", "in_call", "yes", "accepts", "thanks", "backchannel", "courtesy",
