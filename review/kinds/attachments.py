@@ -9,9 +9,9 @@ _FILE = (
 )
 _ENGLISH = (
     r"attach(?:ed|ing|ments?)?|enclos(?:e|ed|ing|ures?)|pfa|please find|herewith",
-    rf"here(?:'s|’s| is| are) (?:[\w-]+ ){{0,5}}{_FILE}",
-    rf"(?:i|we)(?:'ve|’ve| have|'m|’m| am|'re|’re| are)? (?:also )?includ(?:ed|ing) (?:[\w-]+ ){{0,5}}{_FILE}",
-    r"(?:with|in) this (?:e-?mail|message|note),? (?:is|are|you(?:'ll|’ll| will) find)",
+    rf"here(?:'s| is| are) (?:[\w-]+ ){{0,5}}{_FILE}",
+    rf"(?:i|we)(?:'ve| have|'m| am|'re| are)? (?:also )?includ(?:ed|ing) (?:[\w-]+ ){{0,5}}{_FILE}",
+    r"(?:with|in) this (?:e-?mail|message|note),? (?:is|are|you(?:'ll| will) find)",
     r"(?:included|sent|sending|comes?) (?:[\w-]+ ){0,5}with this (?:e-?mail|message|note)",
 )
 _CHINESE = (
@@ -25,11 +25,13 @@ _PROMISE = re.compile(
     re.IGNORECASE,
 )
 _OTHER_MEANINGS = re.compile(
-    r"(?:no strings|emotionally|too|not|nothing(?: is)?) attached|attach rate|(?:no|without(?: an| any)?) attachments?|"
+    r"(?:no strings|emotionally|too|not|nothing(?: is)?) attached|attach rate|"
+    r"(?:no|without(?: an| any)?) attachments?|"
     r"(?:[无無]|[没沒]有|不[含带帶])附件",
     re.IGNORECASE,
 )
 
 
 def promises_attachment(text: str) -> bool:
-    return bool(_PROMISE.search(_OTHER_MEANINGS.sub("", " ".join(text.split()))))
+    plain = " ".join(text.replace("’", "'").split())
+    return bool(_PROMISE.search(_OTHER_MEANINGS.sub("", plain)))

@@ -1,4 +1,4 @@
-"""Slack's and Feishu's incoming webhooks. A call's words go only into fields that are never read as markup."""
+"""Slack's and Feishu's incoming webhooks. A call's words never reach them as markup."""
 
 import base64
 import hmac

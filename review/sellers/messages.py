@@ -21,7 +21,7 @@ Channel, State = SellerMessage.Channel, SellerMessage.State
 
 
 def request(transcript: Transcript) -> None:
-    """Call it in the transaction that proposes the call's actions. A seller who was told is not told again."""
+    """Call it in the transaction that proposes the call's actions. Nobody is told twice."""
     addresses = transcript.seller_addresses
     if transcript.backlog or not addresses:
         return

@@ -46,7 +46,7 @@ class CallCheck:
 
     @cached_property
     def actions(self) -> list[CandidateAction]:
-        """A checklist takes the place of its first part. What the checks refused is on the call's own page."""
+        """A checklist takes the place of its first part. What the checks refused is left out."""
         every = list(
             cards_for(self.user)
             .filter(transcript=self.call)

@@ -1,6 +1,6 @@
 """Choosing a CRM record by searching for it, as a directory is too large for a <select>.
 
-Put a `RecordField` in a form, call its widget's `offer_to`, and put css/picker.css and js/picker.js on its page.
+Put a `RecordField` in a form and call its widget's `offer_to`. Its page needs picker.css and picker.js.
 """
 
 import re

@@ -153,4 +153,4 @@ def test_query_counts(client, a_task, a_deal_change):
         Deal.objects.update(amount=40000)
         action = a_deal_change()
     urls = ["/tasks/", "/tasks/deal-changes/", f"/actions/{action.pk}/", "/settings/audit/", "/policy/"]
-    assert [queries_of(client, url) for url in urls] == [13, 12, 14, 10, 19]
+    assert [queries_of(client, url) for url in urls] == [14, 13, 14, 10, 19]

@@ -1,0 +1,13 @@
+import pytest
+
+from tests.core.factories import UserFactory
+
+
+@pytest.fixture
+def maya(db):
+    return UserFactory(username="maya", role="seller", first_name="Maya", last_name="Chen", team="West")
+
+
+@pytest.fixture
+def li(db):
+    return UserFactory(username="li", role="seller", first_name="Li", last_name="Wei", team="East")
