@@ -20,6 +20,8 @@ def main() -> int:
     options = _options()
     with ExitStack() as stack:
         desk = _crm(options.crm, stack)
+        if options.key_field:
+            desk.server.add_key_field()
         saboteur = stack.enter_context(Saboteur(desk.url, options.seed, options.timeout))
         _configure(options, desk, saboteur, stack)
         django.setup()
@@ -39,8 +41,12 @@ def _options() -> argparse.Namespace:
     parser.add_argument("--workers", type=int, default=2)
     parser.add_argument("--timeout", type=float, default=2, help="of a request; the other waits follow it")
     parser.add_argument("--sqlite", action="store_true", help="instead of PostgreSQL and Redis")
+    parser.add_argument("--key-field", action="store_true", help="give HubSpot or Salesforce the unique field")
     parser.add_argument("--no-look-up", action="store_true", help="resend blindly, to see the drill fail")
-    return parser.parse_args()
+    options = parser.parse_args()
+    if options.key_field and "bottlecrm" in options.crm:
+        parser.error("BottleCRM has no unique field")
+    return options
 
 
 def _crm(name: str, stack: ExitStack) -> Any:

@@ -83,7 +83,8 @@ def test_a_lagging_search_is_waited_for_and_never_trusted(hubspot):
 
 
 def test_the_unique_property_settles_a_lost_request_with_no_wait(hubspot):
-    hubspot.server.unique, held = {"tasks", "tickets"}, []
+    hubspot.server.add_key_field()
+    held = []
     hubspot.proxy.once(lambda request, forward: held.append(request))
     delivery = deliver(new_ticket())
     hubspot.proxy.once(just_before(lambda: hubspot.proxy.forward(held[0])))

@@ -87,6 +87,9 @@ class HubSpot(Server):
         self._ids = itertools.count(1001)
         self._times = []
 
+    def add_key_field(self):
+        self.unique = {"tasks", "tickets"}
+
     def admit(self, request):
         if request.headers["Authorization"] != f"Bearer {self.token}":
             raise error(401, "INVALID_AUTHENTICATION", "Authentication credentials not found.")
