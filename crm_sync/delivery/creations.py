@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import datetime
 from typing import TypeVar
 
+from core import audit
 from core.values import Phrase, phrase
 from crm_sync.connectors.records import Found, Receipt, RemoteTask
 from crm_sync.delivery.deals import closed_since_decision, ignored, read_deal
@@ -64,6 +65,11 @@ class CreateTask(_Create[NewTask]):
             if receipt.id == self.delivery.external_id:
                 continue
             copy = self.crm.read_task(receipt.id)
+            if copy.state in {"open", "completed"}:
+                found = phrase("Found a second copy of the task in the CRM")
+                audit.record(
+                    "write.duplicate", found, actor=None, subject=self.delivery, scope=self.delivery.scope
+                )
             if copy.state == "completed" or (copy.state == "open" and self._altered(copy)):
                 return phrase("A second copy (%(id)s) arrived late, and someone has used it.", id=copy.id)
             if copy.state == "open":

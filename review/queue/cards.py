@@ -91,8 +91,10 @@ class Card:
 
     @property
     def rejection_reasons(self) -> list[Decision.Reason]:
-        is_nothing = self.action.action_type == "no_action"
-        return [Decision.Reason.MISSED_ACTION, Decision.Reason.OTHER] if is_nothing else REJECTION_REASONS
+        if self.action.action_type == "no_action":
+            return [Decision.Reason.MISSED_ACTION, Decision.Reason.OTHER]
+        from_a_call = self.action.transcript_id is not None
+        return [each for each in REJECTION_REASONS if from_a_call or each != Decision.Reason.NOT_AGREED]
 
 
 def addable_kinds() -> list[ActionKind[Any]]:

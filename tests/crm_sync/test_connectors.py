@@ -8,6 +8,7 @@ import pytest
 from core import jobs
 from core.errors import Invalid
 from core.i18n import say
+from core.models import AuditEvent
 from crm_sync import connectors, directory, health, outbox, sync
 from crm_sync.models import Deal, Task
 from crm_sync.settings import CrmSettings
@@ -255,6 +256,7 @@ def test_a_copy_that_lands_even_later_is_removed(outside):
     assert len(outside.tasks()) == 2
     wait(5 * SETTLING)
     assert [run(delivery).external_id] == [task.id for task in outside.tasks()]
+    assert AuditEvent.objects.filter(kind="write.duplicate").count() == 1
 
 
 def test_a_retry_keeps_an_edit_made_after_the_lost_reply(outside):

@@ -118,6 +118,8 @@ def _links(event: AuditEvent, action_of_write: dict[int, int]) -> Iterator[Link]
         yield Link(gettext("Action %(id)s") % {"id": action}, reverse("action", args=[action]))
     if call := _id_in(event.scope, "call"):
         yield Link(gettext("Call %(id)s") % {"id": call}, reverse("call", args=[call]))
+    if conversation := _id_in(event.scope, "conversation"):
+        yield Link(gettext("Conversation"), reverse("conversation", args=[conversation]))
     if event.subject.startswith("policy:"):
         yield Link(gettext("Versions"), reverse("policy-versions", args=[event.subject.partition(":")[2]]))
 
