@@ -56,7 +56,10 @@ class Clause:
 def _where_it_begins(terms: list[Term]) -> int:
     for at, term in enumerate(terms):
         is_title = "honorific" in term.tags and first(terms[max(at - 1, 0) : at + 2], "name")
-        if term.tags.isdisjoint(_LEAD_IN) and not is_title:
+        denies = "no" in term.tags and any(
+            other.names_something for other in terms[at + 1 : at + 2]
+        )  # "no quote"
+        if denies or (term.tags.isdisjoint(_LEAD_IN) and not is_title):
             return at
     return len(terms)
 

@@ -142,7 +142,7 @@ def _predicate(kind: Kind, clause: Clause, at: int, opening: Term) -> Commitment
     if not rest:
         return None
     verb = _verb_after_object(rest) if rest[0].means("object_first") else None
-    if verb is None and (rest[0].means("verb") or _looks_like_a_verb(rest)):
+    if verb is None and (rest[0].means("verb") or _looks_like_a_verb(rest, clause)):
         verb = rest[0]
     return Commitment(kind, clause, clause, opening, verb, rest) if verb else None
 
@@ -165,14 +165,17 @@ def _verb_after_object(rest: list[Term]) -> Term | None:
     return (sends or verbs)[-1 if sends or rest[0].means("fronts_object") else 0]
 
 
-def _looks_like_a_verb(rest: list[Term]) -> bool:
-    """An unlisted word where English has its verb, with an object after it: "I'll laminate the menus"."""
+def _looks_like_a_verb(rest: list[Term], clause: Clause) -> bool:
+    """An unlisted word where English has its verb, with an object and a day: "I'll laminate the menus today"."""
+    word = rest[0]
     if (
-        rest[0].tags - {"total", "signing", "moves", "letter", "other_money"}
-        or not rest[0].words[0].isascii()
+        clause.is_han
+        or not word.names_something
+        or word.means("idle", "number")
+        or not clause.has("date", "to_you")
     ):
         return False
-    ahead = [term for term in rest[1:3] if not term.means("particle")]
+    ahead = [term for term in rest[1:4] if not term.means("particle", "preposition")]
     return first(ahead[:1], "determiner", "pronoun", "to_you") is not None
 
 

@@ -179,14 +179,9 @@ class _Calendar:
                 named = self._weekday(day)
                 return self._on(named) if named > self.today else self._either(named, named + timedelta(7))
             case ["next", Weekday(day)] | [Weekday(day), "next"]:
-                named = self._weekday(day, 1)
-                if self.today.isoweekday() > _FRIDAY and self._weekday(day) <= self.today:
-                    return self._either(named, named + timedelta(7))
-                return (
-                    self._either(self._coming(day), named)
-                    if self._weekday(day) > self.today
-                    else self._on(named)
-                )
+                # The first one to come, to some speakers, and the one after it to others.
+                coming = self._coming(day) if self._coming(day) > self.today else self._weekday(day, 1)
+                return self._either(coming, coming + timedelta(7))
             case ["this", "week", Weekday(day)] | [Weekday(day), "this", "week"]:
                 named = self._weekday(day)
                 return self._on(named) if named >= self.today else self._either(named, named + timedelta(7))

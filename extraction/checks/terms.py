@@ -20,7 +20,7 @@ _TOKEN = re.compile(
 _CONTENT: frozenset[Tag] = frozenset({
     "verb", "idle", "plain", "number", "period", "total", "other_money", "signing", "contract", "other_paper",
     "moves", "closing", "honorific", "anonymous", "party", "letter", "software", "machine", "unheard", "rate", "generic",
-    "whole", "agreed", "enquires", "purchase", "concession", "details", "embeds", "welcomes", "counter", "approval", "event", "sends", "drops", "presents", "delegates", "citation", "defers", "undertakes",
+    "whole", "light", "agreed", "enquires", "purchase", "concession", "details", "embeds", "welcomes", "counter", "approval", "event", "sends", "drops", "presents", "delegates", "citation", "defers", "undertakes",
 })  # fmt: skip
 _BEFORE_A_CONDITION: tuple[Tag, ...] = ("comma", "opener", "but", "and", "so", "yes", "subject", "adverb")
 _DOUBTS: frozenset[Tag] = frozenset({"hedge", "caveat", "condition", "unable", "citation", "withdrawal"})
@@ -85,7 +85,9 @@ def read_terms(folded: str, start: int, end: int, names: Collection[tuple[str, .
         if "opens_condition" in term.tags:
             opens = not terms or terms[-1].means(*_BEFORE_A_CONDITION)
             term.tags = frozenset({"condition"} if opens else ())
-        elif "condition" in term.tags and terms and terms[-1].means("enquires"):
+        elif (
+            "condition" in term.tags and terms and terms[-1].means("enquires") and term.means("interrogative")
+        ):
             term.tags = frozenset({"function"})  # "I'll check if it ships" asks, and waits on nothing
         terms.append(term)
         at += length

@@ -199,7 +199,7 @@ def _describes(terms: Sequence[Term], start: int, end: int) -> bool:
     if end < len(terms) and terms[end].means("possessive"):
         if terms[end].means("auxiliary") and not _is_noun(terms, end + 1):
             return False  # "Friday's fine"
-        is_booked = start > 0 and "schedule" in terms[start - 1].sense.acts and end + 1 < len(terms)
+        is_booked = any("schedule" in term.sense.acts for term in terms[max(start - 2, 0) : start])
         return not is_booked  # 安排下周三的演示
     if opening.means("source") or (start and terms[start - 1].means("fronts_object", "source")):
         return True

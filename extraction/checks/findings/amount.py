@@ -184,6 +184,11 @@ def _doubts(claim: Claim, money: Money) -> Iterator[Finding]:
 def _is_agreed(claim: Claim, money: Money) -> bool:
     said = money.clause
     answer = [clause for clause in claim.answer if clause.turn == claim.answer[0].turn]
+    following = claim.script.sentence(said.sentence)[said.place + 1 : said.place + 2]
+    if any(clause.joint == "none" and first(clause.body[1:2], "sequel") for clause in following) or (
+        said.is_han and first(money.after[1:], "sequel")
+    ):
+        return False  # 九万八我们就签 is an offer
     if said.has("request") or any(clause.has("defers") or _consults(claim, clause) for clause in answer):
         return False
     speaker = claim.script.people.speaking_as(said.speaker)

@@ -26,7 +26,9 @@ def check(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
 def _binds(claim: Claim, remark: Remark) -> bool:
     said = remark.clause
     if remark.where in {"own", "lead", "earlier"}:
-        return not _only_names_the_topic(claim, said)
+        return not _only_names_the_topic(claim, said) and not _follows_their_own_work(claim, said)
+    if said.has("shift"):
+        return remark.names_it
     if remark.elsewhere or (not remark.names_it and _holds_its_outcome(claim, said)):
         return False
     if remark.where in {"nearby", "later"} and not remark.names_it:
@@ -54,6 +56,19 @@ def _only_names_the_topic(claim: Claim, clause: Clause) -> bool:
     rest = [term for term in clause.body[:-1] if not term.means("determiner")]
     is_name = all(is_topical(term) for term in rest) and bool(clause.keys) and clause.keys <= claim.topic
     return clause.is_han and is_name and clause.terms[-1].means("details")
+
+
+def _follows_their_own_work(claim: Claim, clause: Clause) -> bool:
+    """As in 我整理好之后今天发, which waits on nobody else."""
+    found, cue = claim.commitment, clause.find("condition")
+    if not found or found.clause is not clause or not found.verb or not cue or cue.sense.calendar is None:
+        return False
+    between = [term for term in found.rest if term.start < cue.start]
+    return (
+        clause.is_han
+        and bool(found.acts & {"prepare", "revise"})
+        and all(t.means("verb", "function", "yes") for t in between)
+    )
 
 
 def _is_tacked_on(claim: Claim, remark: Remark) -> bool:
@@ -97,7 +112,9 @@ def _awaits_approval(claim: Claim, remark: Remark) -> bool:
             said.is_han and remark.where == "lead"
         )
     is_close = remark.where == "trail" or (remark.where == "nearby" and not remark.drifted)
-    if (is_close and said.speaker == claim.speaker) or (remark.where == "later" and remark.names_it):
+    if (is_close and said.speaker == claim.speaker and not said.has("shift")) or (
+        remark.where == "later" and remark.names_it
+    ):
         comes_first = first(said.body if said.is_han else said.body[-1:], "for_now") is not None
         is_anothers_step = (
             remark.where == "trail"
@@ -145,7 +162,11 @@ def _is_unmarked_condition(claim: Claim, remark: Remark) -> bool:
     ):
         return False
     if said.is_han:
-        if said.has("done", "so", "thanks") or said.opens_with("accepts"):
+        if (
+            said.has("done", "so", "thanks")
+            or said.opens_with("accepts")
+            or (claim.commitment is None and own.lead_in)
+        ):
             return False
         if not first(own.terms[1:], "sequel"):
             return _is_a_milestone(said)
@@ -161,8 +182,13 @@ def _is_unmarked_condition(claim: Claim, remark: Remark) -> bool:
 def _is_a_milestone(clause: Clause) -> bool:
     """As 款到账 and 定金一付 are."""
     last = clause.terms[-1]
-    as_soon_as = last.means("verb") and any(term.number == 1 for term in clause.terms[-2:-1])
-    return as_soon_as or (last.means("completes") and not last.means("perfect", "yes") and bool(clause.keys))
+    as_soon_as = any(one.number == 1 and verb.means("verb") for one, verb in pairwise(clause.terms[-3:]))
+    return as_soon_as or (
+        last.means("completes")
+        and not last.means("perfect", "yes")
+        and bool(clause.keys)
+        and not clause.has("receiver")
+    )
 
 
 def _holds_its_outcome(claim: Claim, clause: Clause) -> bool:

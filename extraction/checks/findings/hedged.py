@@ -43,7 +43,10 @@ def _weakens(claim: Claim, remark: Remark) -> bool:
         case "nearby":
             is_owners = said.speaker == claim.speaker
             if caveat:
-                return remark.points_at_it and (is_owners or not remark.drifted)
+                is_about_it = remark.points_at_it or (
+                    said.has("pronoun") and is_owners and not remark.drifted
+                )
+                return is_about_it and (is_owners or not remark.drifted)
             return is_owners and remark.is_afterthought and remark.alone and _says_nothing_else(claim, said)
         case "later":
             if caveat:

@@ -39,9 +39,11 @@ def _is_for_this(claim: Claim, remark: Remark, time: Term) -> bool:
     is_restated = found is not None and bool(found.acts & claim.acts)
     if not claim.times and resolve(time, claim.script.call.started_at).kind == "vague" and is_restated:
         return False  # "I'll send that shortly" adds no day
-    if _is_today(time) and not (is_restated or remark.names_it or said.has("change", "sends")):
+    if _is_today(time) and not (
+        (is_restated and not said.has("accepts")) or remark.names_it or said.has("change", "sends")
+    ):
         return (
-            remark.is_in_the_exchange and len(said.body) <= 3
+            remark.where == "reply" and len(said.body) <= 3
         )  # "Today, please", and not "anything else today?"
     if remark.where == "nearby":
         is_passing = said.is_question and not said.has("change", "pronoun", "verb", "yes", "courtesy")

@@ -8,6 +8,7 @@ from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
 from extraction.checks.commitments import Commitment, commitment_in
 from extraction.checks.remarks import Remark
+from extraction.checks.topics import things
 from extraction.verdicts import Finding
 
 _STAGED_TURNS = 6  # how long a role play is taken to last
@@ -88,6 +89,13 @@ def _is_timeless(claim: Claim, commitment: Commitment) -> bool:
         return not head.has("to_me", "sends", "letter") and commitment.opening.means("delivery")
     if head.is_han:
         return not head.has("undertakes", "object_first", "to_you", "sends")
+    if (
+        commitment.opening.means("plural")
+        and commitment.verb
+        and not commitment.clause.has("to_you", "sends", "name")
+    ):
+        if commitment.verb.means("light") or commitment.kind == "offer":
+            return not things(commitment.rest) - {"meeting", "slides"}
     before = claim.script.sentence(head.sentence)[max(head.place - 1, 0) : head.place]
     is_outcome = head.terms[0].means("and", "sequel")
     return is_outcome and any(clause.keys and not clause.has("self", "past", "yes") for clause in before)

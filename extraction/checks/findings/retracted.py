@@ -28,7 +28,8 @@ def _withdraws(claim: Claim, remark: Remark) -> bool:
     if remark.names_it and said.has("drops") and not claim.has_its_verb(said):
         return not said.has("to_you") and not (said.has("date") and said.has("will"))
     if remark.is_in_the_exchange or remark.names_it:
-        return said.has("change", "objection") and not said.has("courtesy", "sequel")
+        is_paperwork = claim.commitment is None and said.has("contract") and said.has("self")  # 我改合同
+        return said.has("change", "objection") and not said.has("courtesy", "sequel") and not is_paperwork
     return remark.is_afterthought and said.has("objection") and said.has("but", "turnabout")
 
 

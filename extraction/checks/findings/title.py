@@ -13,9 +13,10 @@ from extraction.verdicts import Finding
 
 # Acts that a title may put for one another: whoever drafts a quote for a buyer also sends it.
 _ALIKE = [{"send", "prepare", "revise"}, {"schedule", "meet"}, {"send", "contact"}, {"provision", "prepare"}]
-_ROUTINE = {"send", "prepare", "revise", "schedule", "provision", "contact", "handle"}
+_ROUTINE = {"send", "prepare", "revise", "schedule", "provision", "contact", "handle", "meet", "review"}
 _MAKES_NO_CLAIM = ("function", "determiner", "preposition", "pronoun", "and", "name", "party", "honorific",
-                   "comma", "quote", "possessive", "object_first", "to_you", "to_me", "adverb", "generic")  # fmt: skip
+                   "comma", "quote", "possessive", "object_first", "to_you", "to_me", "adverb", "generic",
+                   "auxiliary", "relative")  # fmt: skip
 
 
 def check(claim: Claim, title: str) -> Iterator[Finding]:
@@ -27,8 +28,9 @@ def check(claim: Claim, title: str) -> Iterator[Finding]:
     near = own if is_all_own else Vocabulary([*own.clauses, *context(claim)])
     added = False
     for at, term in enumerate(claim.wording):
-        added = (added or term.means("adds")) and not own.has_term(claim.wording, at) or term.means("adds")
-        source = own if added or term.number is not None else near
+        # What follows "and" or "with" is a second thing, which the promise itself has to name.
+        added = term.means("adds") or (added and not own.has_term(claim.wording, at))
+        source = own if added or (term.number is not None and own_object(claim)) else near
         if (
             not _is_free(claim, term, at)
             and not source.has_term(claim.wording, at)

@@ -111,8 +111,10 @@ def _follows_detail(claim: Claim, clause: Clause) -> bool:
 
 def _is_a_loose_phrase(claim: Claim, clause: Clause) -> bool:
     """Neither a statement of its own nor more about the thing, as "gun to my head" is neither."""
-    if clause.is_han or not clause.keys or clause.keys & claim.topic or not clause.body:
+    if not clause.keys or clause.keys & claim.topic or not clause.body:
         return False
+    if clause.is_han:  # an unknown phrase that ends in 吧 is a guess
+        return clause.terms[-1].means("softener") and not clause.has("verb", "subject", "to_you", "yes")
     if clause.has("farewell", "welcomes") or (
         clause.sentence != claim.clauses[-1].sentence and len(clause.body) > _A_PHRASE
     ):

@@ -24,7 +24,7 @@ Tag = Literal[
     "function", "determiner", "preposition", "pronoun", "subject", "auxiliary", "and", "so", "but",
     "opener", "adverb", "asks", "object_first", "possessive", "describes", "shift", "adds", "also",
     "sequel", "completes", "plain", "definite", "particle", "infinitive", "purpose", "receiver", "source",
-    "fronts_object", "perfect", "softener", "unfinished", "regardless", "recounts", "relative", "at_once", "together", "it_is", "lacking", "farewell", "enquires", "alternative", "embeds", "details",
+    "fronts_object", "perfect", "softener", "unfinished", "regardless", "interrogative", "recounts", "relative", "at_once", "together", "it_is", "lacking", "farewell", "enquires", "alternative", "embeds", "details",
     # What makes a commitment
     "self", "will", "offer", "request", "to_you", "to_me", "delivery", "arrives", "ongoing", "suggestion",
     "next_step", "verb", "idle", "in_call", "yes", "accepts", "thanks", "backchannel", "courtesy",
@@ -35,7 +35,7 @@ Tag = Literal[
     "unheard", "software", "machine", "dictation", "approval", "needs", "drops", "turnabout", "for_now", "citation",
     # Deals
     "total", "other_money", "roughly", "rate", "range", "signing", "contract", "other_paper",
-    "moves", "orders_a_move", "whole", "agreed", "purchase", "singular", "counter", "shifts_price", "closing",
+    "moves", "orders_a_move", "whole", "agreed", "purchase", "singular", "plural", "light", "counter", "shifts_price", "closing",
     # People and messages
     "honorific", "anonymous", "party", "letter", "generic", "concession",
     # Given by the reader, never by a list
