@@ -21,6 +21,7 @@ from benchmarks.servers import Postgres
 
 WARM_UP = 20
 REJECT_EVERY = 5
+HTMX = {"HX-Request": "true"}
 
 
 class Card(HTMLParser):
@@ -35,6 +36,12 @@ class Card(HTMLParser):
             sys.exit("The queue ran out. Ask for more --actions or fewer --decisions.")
         self.url, self.has_obstacle = form[1], "data-obstacle" in page
         self.feed(form[0])
+
+    def decision(self, number: int) -> tuple[str, dict[str, str]]:
+        """Where to send it, and what. Most are approvals."""
+        if self.has_obstacle or number % REJECT_EVERY == 0:
+            return self.url.replace("approve", "reject"), self.values | {"reason": "not_agreed"}
+        return self.url, self.values
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         given = dict(attrs)
@@ -67,9 +74,13 @@ def main() -> None:
             count = min(options.decisions + WARM_UP, options.actions - 1)
             times = list(decide(client, count, options.pause))[WARM_UP:]
 
-    cuts = statistics.quantiles(times, n=100, method="inclusive")
     print(f"{len(times)} decisions with {options.actions:,} actions pending")
-    print(json.dumps({"p50_ms": round(cuts[49], 1), "p95_ms": round(cuts[94], 1)}))
+    print(json.dumps(percentiles(times)))
+
+
+def percentiles(milliseconds: list[float]) -> dict[str, float]:
+    cuts = statistics.quantiles(milliseconds, n=100, method="inclusive")
+    return {"p50_ms": round(cuts[49], 1), "p95_ms": round(cuts[94], 1)}
 
 
 @contextmanager
@@ -120,11 +131,9 @@ def decide(client: httpx2.Client, count: int, pause: float) -> Iterator[float]:
     """Milliseconds from sending each decision until the next item and its evidence have arrived."""
     card = Card(client.get("/queue/").text)
     for number in range(count):
-        url, values = card.url, card.values
-        if card.has_obstacle or number % REJECT_EVERY == 0:
-            url, values = url.replace("approve", "reject"), values | {"reason": "not_agreed"}
+        url, values = card.decision(number)
         started = time.perf_counter()
-        answer = client.post(url, data=values, headers={"HX-Request": "true"})
+        answer = client.post(url, data=values, headers=HTMX)
         yield (time.perf_counter() - started) * 1000
         card = Card(answer.raise_for_status().text)
         time.sleep(pause)

@@ -31,9 +31,10 @@ def free_port() -> int:
 class _Server:
     stop_signal = signal.SIGTERM
 
-    def __init__(self) -> None:
-        self.port = free_port()
-        self.folder = Path(tempfile.mkdtemp(prefix="countersign-server-"))
+    def __init__(self, kept_in: Path | None = None) -> None:
+        self.port, self.is_kept = free_port(), kept_in is not None
+        self.folder = kept_in or Path(tempfile.mkdtemp(prefix="countersign-server-"))
+        self.folder.mkdir(parents=True, exist_ok=True)
         self.user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root.
         if self.user:
             shutil.chown(self.folder, self.user)
@@ -44,7 +45,8 @@ class _Server:
 
     def __exit__(self, *error: object) -> None:
         self.stop()
-        shutil.rmtree(self.folder)
+        if not self.is_kept:
+            shutil.rmtree(self.folder)
 
     def start(self) -> None:
         raise NotImplementedError
@@ -52,6 +54,10 @@ class _Server:
     def stop(self) -> None:
         self.process.send_signal(self.stop_signal)
         self.process.wait()
+
+    def restart(self) -> None:
+        self.stop()
+        self.start()
 
     def _spawn(self, program: str, *arguments: str) -> None:
         path = find_program(program)
@@ -66,9 +72,11 @@ class _Server:
 class Postgres(_Server):
     stop_signal = signal.SIGINT  # SIGTERM would wait for every client to leave.
 
-    def __init__(self, *, durable: bool = True) -> None:
-        super().__init__()
+    def __init__(self, *, durable: bool = True, kept_in: Path | None = None) -> None:
+        super().__init__(kept_in)
         self.durable = durable
+        if (self.folder / "data").exists():
+            return
         self._spawn("initdb", "-D", "data", "-U", "postgres", "-E", "UTF8", "--locale=C.UTF-8", "--no-sync")
         self.process.wait()
 

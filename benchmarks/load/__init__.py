@@ -1,0 +1,1 @@
+"""Countersign under load, as a team runs it: one benchmark for each figure in docs/performance.md."""
