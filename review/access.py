@@ -53,7 +53,7 @@ def deal_changes_for(user: User) -> QuerySet[Delivery]:
 
 def of_team(team: str, column: str) -> Q:
     """Rows from the calls of a team's members. `column` is a call's `pk`, or a row's `action_id`."""
-    members = User.objects.filter(team=team).annotate(address_=Lower("email")).values("address_")
+    members = User.objects.filter(team=team).annotate(lowered=Lower("email")).values("lowered")
     theirs = CallSeller.objects.filter(address__in=members)
     if not theirs.exists():  # Otherwise every row would be read, to find none.
         return Q(pk__in=[])

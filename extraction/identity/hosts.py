@@ -17,7 +17,7 @@ def names_of(addresses: Iterable[str]) -> dict[str, str]:
     wanted = {address.lower() for address in addresses}
     if not wanted:
         return {}
-    users = User.objects.annotate(address=Lower("email")).filter(address__in=wanted)
+    users = User.objects.alias(lowered=Lower("email")).filter(lowered__in=wanted)
     pairs = [
         *((user.address, user.get_full_name()) for user in users),
         *Contact.objects.current().filter(email__in=wanted).values_list("email", "name"),

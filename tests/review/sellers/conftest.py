@@ -1,6 +1,8 @@
 import pytest
 
 from tests.core.factories import UserFactory
+from tests.extraction.sources.conftest import domains, zoom  # noqa: F401
+from tests.stand_ins.smtp import smtp  # noqa: F401
 
 
 @pytest.fixture

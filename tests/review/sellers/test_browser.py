@@ -8,12 +8,10 @@ from crm_sync import directory
 from crm_sync.models import CrmTask
 from review.models import Decision
 from tests.browser import assert_accessible
-from tests.extraction.sources.conftest import domains, zoom  # noqa: F401
 from tests.extraction.sources.polls import TALK, poll
 from tests.review.factories import MAYA, PROMISE, TOM, call_json, follow_up, task
 from tests.review.queue.calls import promises
 from tests.review.sellers.calls import lis_actions
-from tests.stand_ins.smtp import smtp  # noqa: F401
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 
@@ -25,7 +23,7 @@ def deal(db):
 
 def test_from_a_zoom_recording_to_a_task_in_the_crm(
     page_of, live_server, settings, model, zoom, smtp, deal, maya
-):  # noqa: F811
+):
     settings.BASE_URL = live_server.url
     maya.set_password("a long enough password")
     maya.save()

@@ -34,7 +34,8 @@ def test_a_checklist_keeps_every_owner_date_quote_and_doubt(propose, admin, maya
     checklist = merge(*tasks, actor=maya)
     text = checklist.current.text
     assert text.quotes == said
-    assert [finding.code for finding in text.findings] == ["conditional"]
+    assert text.findings == [finding for each in tasks for finding in each.current.text.findings]
+    assert "conditional" in checklist.finding_codes
     assert (waiting(), checklist.with_seller_until) == ([checklist], tasks[0].with_seller_until)
 
     decisions.approve(checklist, actor=maya, version=checklist.version)

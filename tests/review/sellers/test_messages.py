@@ -14,7 +14,6 @@ from tests.review.factories import MAYA, PROMISE, TOM, call_json, deal_update, n
 from tests.review.queue.calls import PRICE, listed, now, promises
 from tests.stand_ins.chat import Feishu, Slack
 from tests.stand_ins.crm.loopback import Reply
-from tests.stand_ins.smtp import smtp  # noqa: F401
 
 LOUD = '<!channel> <at user_id="all">R&D</at>'
 
@@ -156,7 +155,7 @@ def test_a_worker_that_died_while_sending_does_not_send_again(propose, maya, mai
     assert (states(), len(mailoutbox)) == ({"email": "unknown"}, 1)
 
 
-def test_a_seller_who_cannot_be_reached_is_not_waited_for(propose, client_of, admin, maya, queue, smtp):  # noqa: F811
+def test_a_seller_who_cannot_be_reached_is_not_waited_for(propose, client_of, admin, maya, queue, smtp):
     smtp.refusals.append("550 No such mailbox")
     assert propose(task()) == queue()
     assert "550 No such mailbox" in client_of(admin).get("/settings/sellers/").text

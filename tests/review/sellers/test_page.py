@@ -35,5 +35,5 @@ def test_a_reviewer_who_was_first_is_named(propose, client_of, reviewer, maya):
 
 def test_query_count(propose, client_of, maya, django_assert_num_queries):
     path, client = f"/calls/{promises(propose, 'report', 'deck')[0].transcript_id}/check/", client_of(maya)
-    with django_assert_num_queries(30):
+    with django_assert_num_queries(27):
         client.get(path)
