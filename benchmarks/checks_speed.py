@@ -1,4 +1,4 @@
-"""How long the checks take: on an hour of talk beside LangExtract's aligner, on ten hours, and on hostile text.
+"""How long the checks take: on an hour of talk, beside LangExtract; on ten hours; and on hostile text.
 
 python -m benchmarks.checks_speed meetings.jsonl
 

@@ -14,7 +14,7 @@ Joint = Literal["turn", "stop", "comma", "none"]
 _LEAD_IN: frozenset[Tag] = frozenset({
     "opener", "and", "so", "but", "yes", "no", "name", "thanks", "shift", "backchannel", "sequel", "quote",
 })  # fmt: skip
-_BEGINS_NOTHING = _LEAD_IN | {"condition", "honorific", "hedge"}
+_BEGINS_NOTHING: frozenset[Tag] = frozenset({*_LEAD_IN, "condition", "honorific", "hedge"})
 _BEGINS: frozenset[Tag] = frozenset({
     "subject", "offer", "delivery", "so", "but", "condition", "describes", "shift", "asks",
 })  # fmt: skip

@@ -166,7 +166,7 @@ def _verb_after_object(rest: list[Term]) -> Term | None:
 
 
 def _looks_like_a_verb(rest: list[Term], clause: Clause) -> bool:
-    """An unlisted word where English has its verb, with an object and a day: "I'll laminate the menus today"."""
+    """An unlisted word in the verb's place, with an object and a day: "I'll laminate the menus today"."""
     word = rest[0]
     if (
         clause.is_han

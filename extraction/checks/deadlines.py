@@ -75,9 +75,11 @@ def _atoms(terms: Sequence[Term]) -> Iterator[Atom]:
         elif term.number is not None and term.sense.calendar is None:
             yield int(term.number) if term.number % 1 == 0 else "part"
         elif CLOCK.fullmatch(word):
-            yield from (int(word.partition(":")[0]), "oclock")
+            yield int(word.partition(":")[0])
+            yield "oclock"
         elif NUMERIC_DATE.fullmatch(word):
-            yield from ("numeric", *map(int, re.split(r"[/.-]", word)))
+            yield "numeric"
+            yield from map(int, re.split(r"[/.-]", word))
         else:
             yield from map(_atom, meanings(term))
 
@@ -86,7 +88,9 @@ def _atom(meaning: str) -> Atom:
     kind, _, number = meaning.rpartition("_")
     if not number.isdigit():
         return meaning
-    return {"weekday": Weekday, "month": Month, "": int}[kind](int(number))
+    if kind == "weekday":
+        return Weekday(int(number))
+    return Month(int(number)) if kind == "month" else int(number)
 
 
 def _without_time_of_day(atoms: list[Atom]) -> list[Atom]:
@@ -233,10 +237,10 @@ class _Calendar:
         return self._on(named[place - 1]) if place <= len(named) else None
 
     def _dated(self, atoms: list[Atom]) -> Deadline | None:
-        year = None
+        year: int | None
         match atoms:
-            case ["numeric", int(year), int(month), int(day)] if year > 1900:
-                return self._date(year, month, Nth(day))
+            case ["numeric", int(named), int(month), int(day)] if named > 1900:
+                return self._date(named, month, Nth(day))
             case ["numeric", int(one), int(other), *rest] if len(rest) < 2 and all(
                 isinstance(n, int) for n in rest
             ):
@@ -276,9 +280,9 @@ class _Calendar:
             if not (one and other):
                 continue
             for half, rest in zip(halves, (other, one), strict=True):
-                if isinstance(half[-1], Weekday) and "week" not in half and rest.kind != "ambiguous":
-                    if rest.kind == "past" or (rest.day and rest.day.isoweekday() == half[-1].number):
-                        return rest
+                weekday = half[-1].number if isinstance(half[-1], Weekday) and "week" not in half else None
+                if weekday and (rest.kind == "past" or (rest.day and rest.day.isoweekday() == weekday)):
+                    return rest
             shared = set(one.readings) & set(other.readings)
             return (
                 self._on(shared.pop()) if len(shared) == 1 else self._either(*one.readings, *other.readings)

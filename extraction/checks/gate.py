@@ -72,7 +72,7 @@ class Gate:
         return self._result(action, places, findings, **judgement.fields)
 
     def _readings(self, found: list[list[Place]], owner: str | None) -> list[list[Place]]:
-        """Ways to place the quotes: the rarest at each of its places, the owner's first, and the others near it."""
+        """Ways to place the quotes: the rarest at each place, the owner's first, and the others near it."""
         if not found:
             return [[]]
         script = self._script

@@ -50,7 +50,7 @@ def clauses_with_its_words(claim: Claim) -> list[Clause]:
 
 
 def _telling(script: Script, word: str, ending: int) -> list[int]:
-    """A word that the call keeps using is read only where it is pointed at ("the report") or is beside a withdrawal."""
+    """A word that the call keeps using is read only after "the", or beside a withdrawal."""
     offsets = script.offsets_of(word, ending)[-_MAX_MENTIONS:]
     if len(offsets) <= _RARE or is_han(word):
         return offsets
@@ -82,7 +82,7 @@ def _names(clause: Clause) -> Iterator[tuple[Term | None, list[Term]]]:
 
 
 def _naming(claim: Claim, before: Term | None, run: list[Term]) -> Mention | None:
-    """ "The audit report" does not name the usage report, and "the report slipped" does."""
+    """The usage report is named in "the report slipped", and not in "the audit report"."""
     ours = [
         at for at, term in enumerate(run) if keys([term]) & claim.topic or term.sense.thing in claim.things
     ]
@@ -129,7 +129,7 @@ def _needles(claim: Claim) -> Iterator[tuple[str, int]]:
 
 
 def _pointers(claim: Claim) -> set[str]:
-    """Words that can point at a promise without naming its thing: its day, "what I promised", "don't send"."""
+    """What can point at a promise without naming its thing: its day, "what I promised", "don't send"."""
     return lexicon().pointers | {("" if is_han(day[0]) else " ").join(day) for day in _days(claim.times)}
 
 

@@ -54,7 +54,7 @@ class People:
 def _forms(name: list[str]) -> set[tuple[str, ...]]:
     """The ways a name turns up in speech."""
     han = tuple(word for word in name if is_han(word))
-    forms = {(word,) for word in name if word not in han and len(word) > 1}
+    forms: set[tuple[str, ...]] = {(word,) for word in name if word not in han and len(word) > 1}
     if han:
         forms |= {han, han[-2:], han[:1]}
     return forms

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import accumulate, compress, islice
-from os.path import commonprefix
 
-from rapidfuzz.distance import LCSseq
+from rapidfuzz.distance import LCSseq, Postfix, Prefix
 
 from extraction.checks.languages import lexicon
 from extraction.checks.script import Script
@@ -153,9 +152,11 @@ class Quotes:
     def _widened(self, start: int, end: int, opening: str, closing: str) -> Place:
         """Takes in the punctuation and fillers at the quote's ends, as far as the call has them too."""
         folded = self._script.folded
-        before = commonprefix([opening[::-1], folded[max(start - len(opening), 0) : start][::-1]])
-        after = commonprefix([closing, folded[end : end + len(closing)]])
-        return Place(start - len(before.rstrip()), end + len(after.rstrip()))
+        before = Postfix.similarity(opening, folded[max(start - len(opening), 0) : start])
+        after = Prefix.similarity(closing, folded[end : end + len(closing)])
+        return Place(
+            start - len(folded[start - before : start].lstrip()), end + len(closing[:after].rstrip())
+        )
 
     def _elided(self, folded: str) -> Place | None:
         pieces = [piece.strip() for piece in _ELLIPSIS.split(folded) if piece.strip()]
@@ -187,7 +188,7 @@ class Quotes:
         return best
 
     def _aligned(self, quote: _Words, window: _Words) -> Place:
-        """Takes in what the call has where the quote's first or last words differ, so that the change shows."""
+        """Takes in the call's words where the quote's first or last differ, so that the change shows."""
         blocks = LCSseq.editops(quote.keys, window.keys).as_matching_blocks()[:-1]
         opening, closing = blocks[0], blocks[-1]
         first, last = opening.b, closing.b + closing.size - 1

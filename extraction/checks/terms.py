@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from extraction.checks.languages import Sense, Tag, lexicon
+from extraction.checks.languages.tags import CONTENT
 from extraction.checks.numbers import Number, read_number
 from extraction.checks.spelling import HAN, WORD, is_han, stem
 
@@ -17,13 +18,11 @@ _TOKEN = re.compile(
     rf"|(?P<comma>[,;:()—…]|\.{{3,}}+|--++| - |(?<=[{HAN}]) ++(?=[{HAN}]))"
     r"|(?P<quote>\")"
 )
-_CONTENT: frozenset[Tag] = frozenset({
-    "verb", "idle", "plain", "number", "period", "total", "other_money", "signing", "contract", "other_paper",
-    "moves", "closing", "honorific", "anonymous", "party", "letter", "software", "machine", "unheard", "rate", "generic",
-    "whole", "light", "agreed", "enquires", "purchase", "concession", "details", "embeds", "welcomes", "counter", "approval", "event", "sends", "drops", "presents", "delegates", "citation", "defers", "undertakes",
-})  # fmt: skip
 _BEFORE_A_CONDITION: tuple[Tag, ...] = ("comma", "opener", "but", "and", "so", "yes", "subject", "adverb")
 _DOUBTS: frozenset[Tag] = frozenset({"hedge", "caveat", "condition", "unable", "citation", "withdrawal"})
+_ALSO_IN_NAMES: frozenset[Tag] = frozenset(
+    {"hedge", "condition", "negation", "withdrawal", "habit", "pretence"}
+)
 _UNKNOWN = Sense()
 _MARKS = {
     "date": _UNKNOWN,
@@ -52,7 +51,7 @@ class Term:
     @property
     def names_something(self) -> bool:
         """Whether this is a word of content, and not grammar, courtesy or a sign of doubt."""
-        return self.tags <= _CONTENT
+        return self.tags <= CONTENT
 
 
 @dataclass(slots=True)
@@ -73,7 +72,8 @@ def first(terms: Iterable[Term], *tags: Tag) -> Term | None:
 def read_terms(folded: str, start: int, end: int, names: Collection[tuple[str, ...]] = ()) -> list[Term]:
     tokens = _without_fillers(list(_tokens(folded, start, end)))
     words = [token.word for token in tokens]
-    terms, at = [], 0
+    terms: list[Term] = []
+    at = 0
     while at < len(tokens):
         length, sense, number = _read_at(words, at, names) if not tokens[at].mark else (1, _UNKNOWN, None)
         sense = tokens[at].mark or sense
@@ -82,7 +82,9 @@ def read_terms(folded: str, start: int, end: int, names: Collection[tuple[str, .
         )
         if number:
             term.number, term.ordinal = number.value, number.ordinal
-        if "opens_condition" in term.tags:
+        if not term.tags.isdisjoint(_ALSO_IN_NAMES) and _opens_the_object(terms):
+            term.tags = frozenset({"plain"})
+        elif "opens_condition" in term.tags:
             opens = not terms or terms[-1].means(*_BEFORE_A_CONDITION)
             term.tags = frozenset({"condition"} if opens else ())
         elif (
@@ -92,6 +94,17 @@ def read_terms(folded: str, start: int, end: int, names: Collection[tuple[str, .
         terms.append(term)
         at += length
     return terms
+
+
+def _opens_the_object(before: list[Term]) -> bool:
+    """There a word of doubt is part of a name: "send the tentative agenda", 把未税报价发给您."""
+    if first(before[-1:], "fronts_object"):
+        return True
+    return (
+        first(before[-1:], "determiner") is not None
+        and first(before[-3:-1], "sends") is not None
+        and not before[-1].means("pronoun")
+    )
 
 
 def _read_at(

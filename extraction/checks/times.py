@@ -172,8 +172,8 @@ def _names_a_time(terms: list[Term], start: int, end: int) -> bool:
         is_named = (
             start > 0 and terms[start - 1].means("infinitive") and not run[0].means("hedge")
         )  # "it'll be April"
-        return (
-            is_named or len(run) > 1 and (counted or not run[-1].means("hedge") or not _is_noun(terms, end))
+        return is_named or (
+            len(run) > 1 and (counted or not run[-1].means("hedge") or not _is_noun(terms, end))
         )
     if said == {"nth_day"} and _is_noun(terms, end) and not terms[end].means("verb"):
         return False  # 一号梯 is a lift

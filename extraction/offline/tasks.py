@@ -24,7 +24,7 @@ def tasks(script: Script) -> Iterator[Proposal]:
 
 
 def _is_taken_on(claim: Claim) -> bool:
-    """A request counts once accepted, unless the answer promises a thing of its own, which is the better task."""
+    """A request counts once accepted, unless the answer promises a thing of its own: the better task."""
     if claim.commitment is not claim.request:
         return True
     answers = (commitment_in(claim.script, clause) for clause in claim.acceptance)

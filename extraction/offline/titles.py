@@ -1,4 +1,4 @@
-"""A task's title, from the speaker's own words: "I'll get it to you Friday" becomes "Get the quote to Tom"."""
+"""A title from the speaker's own words: "I'll get it to you Friday" becomes "Get the quote to Tom"."""
 
 from itertools import islice, pairwise, takewhile
 
@@ -157,7 +157,7 @@ def _names(clause: Clause) -> list[list[Term]]:
 
 
 def _main_part(terms: list[Term]) -> list[Term]:
-    """Without a long tail: "…case studies that demonstrate how…", "…a call to go over everything in detail"."""
+    """Without a long tail, as in "…case studies that demonstrate how…"."""
     for at, (term, following) in enumerate(pairwise(terms)):
         opens_a_tail = term.means("alternative", "relative") or (
             term.means("infinitive") and following.means("verb")

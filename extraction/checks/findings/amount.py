@@ -112,7 +112,7 @@ def _is_inexact(money: Money, tail: list[Clause]) -> bool:
 
 
 def _currencies(claim: Claim, money: Money, value: str, tail: list[Clause]) -> Iterator[frozenset[str]]:
-    """What each word for a currency could mean: in the clause, in the model's copy, and where it is said back."""
+    """What each word for a currency could mean, as said, as copied and as said back."""
     for clause in islice(claim.script.after(money.clause), 6):
         yield from (other.currencies for other in amounts_in(clause) if other.value == money.value)
     yield from (term.sense.currencies for term in claim.script.read(value))

@@ -42,8 +42,7 @@ def _binds(claim: Claim, remark: Remark) -> bool:
     if (
         remark.names_it
         or said.has("but")
-        or said.sentence == claim.clauses[-1].sentence
-        and not remark.drifted
+        or (said.sentence == claim.clauses[-1].sentence and not remark.drifted)
     ):
         return True
     if remark.drifted and said.joint == "none" and next(claim.script.before(said)).keys - claim.topic:

@@ -77,7 +77,7 @@ def _left_out(claim: Claim) -> Dated:
 
 
 def _not_said(claim: Claim, said: str, times: list[Term]) -> Dated:
-    """Words that were said of it, but are no time that the checks know, are vague: "before the board meets"."""
+    """Words that were said of it, but are no known time, are vague: "before the board meets"."""
     started_at = claim.script.call.started_at
     heard = "".join(word for term in claim.terms for word in words(claim.words(term)))
     names_a_day = any(

@@ -30,7 +30,7 @@ def _hands_over(claim: Claim, remark: Remark) -> bool:
         return is_close or (
             remark.points_at_it and (remark.where == "later" or said.has("name", "turnabout"))
         )
-    if said.has("alone") and said.has("self") and remark.where == "reply" and not claim.is_agreed:
+    if said.has("alone") and said.has("self", "offer") and remark.where == "reply" and not claim.is_agreed:
         return True
     if not remark.points_at_it or not (is_close or remark.names_it):
         return False

@@ -89,13 +89,13 @@ def _is_timeless(claim: Claim, commitment: Commitment) -> bool:
         return not head.has("to_me", "sends", "letter") and commitment.opening.means("delivery")
     if head.is_han:
         return not head.has("undertakes", "object_first", "to_you", "sends")
+    is_light = commitment.kind == "offer" or (commitment.verb is not None and commitment.verb.means("light"))
     if (
         commitment.opening.means("plural")
-        and commitment.verb
+        and is_light
         and not commitment.clause.has("to_you", "sends", "name")
     ):
-        if commitment.verb.means("light") or commitment.kind == "offer":
-            return not things(commitment.rest) - {"meeting", "slides"}
+        return not things(commitment.rest) - {"meeting", "slides"}
     before = claim.script.sentence(head.sentence)[max(head.place - 1, 0) : head.place]
     is_outcome = head.terms[0].means("and", "sequel")
     return is_outcome and any(clause.keys and not clause.has("self", "past", "yes") for clause in before)

@@ -91,7 +91,7 @@ def _goes_on_kindly(claim: Claim, said: Clause) -> bool:
 
 
 def _reconsiders(claim: Claim, remark: Remark) -> bool:
-    """The thing comes up again with "actually", "for now" or a verdict on it, and the promise is not repeated."""
+    """The thing comes up again with "actually", "for now" or a verdict on it."""
     said = remark.clause
     if not remark.names_it or not claim.commitment or said.is_question or mention_in(claim, said) != "plain":
         return False
@@ -110,7 +110,7 @@ def _reconsiders(claim: Claim, remark: Remark) -> bool:
 def _passes_a_verdict(claim: Claim, said: Clause) -> bool:
     """As "the briefing is overkill" and 样品我们有现成的 do, in words that no list may hold."""
     verb = said.find("auxiliary")
-    if verb is None or said.has("will", "past") or said.speaker == claim.speaker:
+    if verb is None or said.has("will", "past") or said.speaker == claim.speaker or claim.is_bystanders(said):
         return False
     rest = said.terms[said.terms.index(verb) + 1 :]
     is_short = 0 < len(rest) <= 4 and not rest[0].means("preposition")

@@ -5,6 +5,7 @@ from itertools import islice, pairwise
 
 from core.values import phrase
 from extraction.checks.claims import Claim
+from extraction.checks.languages import Tag
 from extraction.checks.spelling import is_han, stem
 from extraction.checks.terms import Term, first
 from extraction.checks.topics import acts, is_topical, keys, things
@@ -14,9 +15,11 @@ from extraction.verdicts import Finding
 # Acts that a title may put for one another: whoever drafts a quote for a buyer also sends it.
 _ALIKE = [{"send", "prepare", "revise"}, {"schedule", "meet"}, {"send", "contact"}, {"provision", "prepare"}]
 _ROUTINE = {"send", "prepare", "revise", "schedule", "provision", "contact", "handle", "meet", "review"}
-_MAKES_NO_CLAIM = ("function", "determiner", "preposition", "pronoun", "and", "name", "party", "honorific",
-                   "comma", "quote", "possessive", "object_first", "to_you", "to_me", "adverb", "generic",
-                   "auxiliary", "relative")  # fmt: skip
+_MAKES_NO_CLAIM: tuple[Tag, ...] = (
+    "function", "determiner", "preposition", "pronoun", "and", "auxiliary", "relative", "adverb",
+    "possessive", "object_first", "to_you", "to_me", "name", "party", "honorific", "generic", "comma",
+    "quote",
+)  # fmt: skip
 
 
 def check(claim: Claim, title: str) -> Iterator[Finding]:
@@ -52,6 +55,8 @@ def check(claim: Claim, title: str) -> Iterator[Finding]:
 def _is_free(claim: Claim, term: Term, at: int) -> bool:
     if term.means("verb") and (at == 0 or claim.wording[at - 1].means("and") or is_han(term.words[0])):
         allowed = claim.acts.union(*(group for group in _ALIKE if group & claim.acts))
+        if at and "contact" in term.sense.acts and not term.sense.thing:
+            return True  # "…and tell Tom"
         if not claim.acts - {"handle"}:
             allowed |= _ROUTINE  # "I'll see to it", or a verb that the checks do not know
         if term.sense.acts & allowed and (not term.sense.thing or at == 0):
@@ -112,7 +117,7 @@ def _swaps_the_receiver(claim: Claim) -> bool:
         }
         for terms in (claim.wording, [name for to, name in pairwise(rest) if to.means("receiver")])
     )
-    titled.discard(claim.script.people.speaking_as(claim.speaker))
+    titled -= {claim.script.people.speaking_as(claim.speaker)}
     return bool(titled and spoken) and not titled & spoken and not first(rest, "to_you", "to_me")
 
 

@@ -21,7 +21,12 @@ _A_PHRASE = 7  # terms; a longer sentence is a statement of its own
 def check(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
     if claim.commitment is None:
         return
-    for said in (*_in_the_clause(claim), *_in_the_sentence(claim, remarks), *_in_the_reply(claim, remarks)):
+    strange: list[Term | Clause] = [
+        *_in_the_clause(claim),
+        *_in_the_sentence(claim, remarks),
+        *_in_the_reply(claim, remarks),
+    ]
+    for said in strange:
         message = phrase(
             "The checks cannot tell what “%(words)s” does to the promise.", words=claim.words(said)
         )
@@ -47,7 +52,7 @@ def _is_foreign(clause: Clause) -> bool:
 
 
 def _in_the_clause(claim: Claim) -> Iterator[Term]:
-    """Unknown words before the frame or straight after the deadline, and a verb that only leads up to the act."""
+    """Unknown words before the frame or just after the deadline, and a verb that only leads to the act."""
     found = claim.commitment
     assert found
     before = list(takewhile(lambda term: term is not found.opening, found.head.body)) if found.verb else []
@@ -68,27 +73,27 @@ def _in_the_clause(claim: Claim) -> Iterator[Term]:
 
 def _in_the_sentence(claim: Claim, remarks: list[Remark]) -> Iterator[Clause]:
     own = claim.clauses[-1]
+    if (choice := own.find("alternative")) and any(time.end <= choice.start for time in claim.times):
+        yield own  # "…on Friday or Joel will"
     for remark in remarks:
         said = remark.clause
-        if remark.where == "lead" and said.sentence == own.sentence and said.place >= own.place - 2:
-            following = next(claim.script.after(said))
-            if _embeds(claim, said, following) or (
-                following.joint == "comma" and _is_a_loose_phrase(claim, said)
-            ):
-                yield said
-        elif remark.where == "trail" and said.turn == own.turn and said.sentence <= own.sentence + 1:
-            is_next = next(claim.script.before(said)) is own
-            if _is_a_loose_phrase(claim, said) or (said.opens_with("alternative") and is_next):
-                yield said
-            elif (
-                said.has("but")
-                and said.body
-                and (is_next or remark.points_at_it or not _follows_detail(claim, said))
-            ):
-                yield said
-        elif remark.where == "own" and (choice := said.find("alternative")):
-            if said is own and any(time.end <= choice.start for time in claim.times):
-                yield said
+        leads = remark.where == "lead" and said.sentence == own.sentence and said.place >= own.place - 2
+        trails = remark.where == "trail" and said.turn == own.turn and said.sentence <= own.sentence + 1
+        if (leads and _leads_strangely(claim, said)) or (trails and _trails_strangely(claim, remark)):
+            yield said
+
+
+def _leads_strangely(claim: Claim, said: Clause) -> bool:
+    following = next(claim.script.after(said))
+    return _embeds(claim, said, following) or (following.joint == "comma" and _is_a_loose_phrase(claim, said))
+
+
+def _trails_strangely(claim: Claim, remark: Remark) -> bool:
+    said = remark.clause
+    is_next = next(claim.script.before(said)) is claim.clauses[-1]
+    if said.has("but") and said.body:
+        return is_next or remark.points_at_it or not _follows_detail(claim, said)
+    return _is_a_loose_phrase(claim, said) or (is_next and said.opens_with("alternative"))
 
 
 def _embeds(claim: Claim, clause: Clause, following: Clause) -> bool:

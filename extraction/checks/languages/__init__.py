@@ -16,31 +16,10 @@ from itertools import product
 from typing import Literal
 
 from core.values import Value
+from extraction.checks.languages.tags import Tag
 from extraction.checks.spelling import stem, words
 
-# english.toml says what each means, beside its words.
-Tag = Literal[
-    # What holds a sentence together
-    "function", "determiner", "preposition", "pronoun", "subject", "auxiliary", "and", "so", "but",
-    "opener", "adverb", "asks", "object_first", "possessive", "describes", "shift", "adds", "also",
-    "sequel", "completes", "plain", "definite", "particle", "infinitive", "purpose", "receiver", "source",
-    "fronts_object", "perfect", "softener", "unfinished", "regardless", "interrogative", "recounts", "relative", "at_once", "together", "it_is", "lacking", "farewell", "enquires", "alternative", "embeds", "details",
-    # What makes a commitment
-    "self", "will", "offer", "request", "to_you", "to_me", "delivery", "arrives", "ongoing", "suggestion",
-    "next_step", "verb", "idle", "in_call", "yes", "accepts", "thanks", "backchannel", "courtesy",
-    "able", "echo", "firmness", "wants", "acknowledges", "welcomes", "defers", "sends", "presents", "delegates", "undertakes", "event",
-    # What casts doubt
-    "hedge", "caveat", "condition", "opens_condition", "proviso", "alone", "negation", "no", "unable", "withdrawal", "change", "handover",
-    "objection", "earlier", "past", "done", "speech", "pretence", "role_play", "pretence_ends", "habit", "gap",
-    "unheard", "software", "machine", "dictation", "approval", "needs", "drops", "turnabout", "for_now", "citation",
-    # Deals
-    "total", "other_money", "roughly", "rate", "range", "signing", "contract", "other_paper",
-    "moves", "orders_a_move", "whole", "agreed", "purchase", "singular", "plural", "light", "counter", "shifts_price", "closing",
-    # People and messages
-    "honorific", "anonymous", "party", "letter", "generic", "concession",
-    # Given by the reader, never by a list
-    "number", "date", "period", "name", "comma", "quote",
-]  # fmt: skip
+__all__ = ["Sense", "Tag", "lexicon"]
 
 _CHOICE = re.compile(r"(\([^()]*\)|\[[^\[\]]*\])")
 

@@ -43,7 +43,7 @@ def call_of(dialogue, **changes):
 
 
 def action_of(dialogue, proposed, **changes):
-    """`proposed` is a task's title, `@T title` to name its owner, `amount = 55k` or `mail T: subject; body`."""
+    """`proposed` is a title, `@T title` to name its owner, `amount = 55k` or `mail T: subject; body`."""
     evidence = re.findall("«(.*?)»", re.sub("[{}]", "", dialogue))
     common = {"evidence": evidence, "reason": "It was said.", "confidence": 0.95}
     if update := re.fullmatch(r"(\w+) = (.+)", proposed):

@@ -11,11 +11,12 @@ from tests.extraction.checks.calls import action_of, call_of, checked
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 
-WORDS = (
-    "I'll we you send the quote not if maybe Friday 3/20 March 31st in 999999999 weeks of or $55k total sign "
-    "can Tom um yes but [inaudible] ( ) ? . , -- 我 把 报价 發 给您 周五 月底 十 万 点 年 了 就 不 嗯 。 👍 𠮷 é"
-).split()
-speech = st.lists(st.sampled_from(WORDS), min_size=1, max_size=20).map(" ".join)
+WORDS = """
+    I'll we you send the quote not if maybe Friday 3/20 March 31st in 999999999 weeks of or $55k total sign
+    can Tom um yes but [inaudible] ( ) ? . , --
+    我 把 报价 發 给您 周五 月底 十 万 点 年 了 就 不 嗯 。 👍 𠮷 é
+"""
+speech = st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=20).map(" ".join)
 anything = speech | speech.map(lambda text: text.replace(" ", "")) | st.text(max_size=40)
 json_values = st.recursive(
     st.none() | st.booleans() | st.floats() | anything,
