@@ -1,3 +1,4 @@
+import gc
 from typing import Any, TextIO, cast
 
 from django.conf import settings
@@ -8,6 +9,13 @@ from rich.console import Console
 
 from core.schema import is_migrated
 from core.values import Explained
+
+
+def settle_in() -> None:
+    """For a process that will run for long. A full collection would otherwise pause it for 0.1 s at times."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(10_000)
 
 
 class Command(BaseCommand):

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from datetime import timedelta
+from typing import TypeVar
 from uuid import UUID
 
 from django.db import transaction
@@ -40,6 +41,8 @@ __all__ = [
     "writes_enabled",
 ]
 
+Dated = TypeVar("Dated", NewTask, TaskEdit)
+
 MOST_RETRIED_AT_ONCE = 500
 MOVED_ON = phrase("This write has moved on since the page was loaded.")
 
@@ -61,7 +64,8 @@ def submit(
     if not directory.supports(write.kind, getattr(write, "field", None)):
         raise Invalid(phrase("That kind of write cannot be made with the present set-up."))
     if isinstance(write, TaskEdit) and (mended := _refused_task_with(write)):
-        write, automatic = mended, _known_task(write.task_id).automatic
+        automatic = _known_task(write.task_id).automatic
+        write = mended
     delivery = Delivery(action_id=action_id, decision_id=decision_id, kind=write.kind)
     match write:
         case NewTask():
@@ -77,13 +81,14 @@ def submit(
             delivery.deal = _known_deal(write.deal_id)
             delivery.field, delivery.said_at = write.field, write.said_at
             delivery.deal_was_closed = write.deal_was_closed
-    delivery.key = f"{action_key.hex}-{Delivery.objects.filter(action_id=action_id).count() + 1}"
+    earlier = Delivery.objects.filter(action_id=action_id).count()
+    delivery.key = f"{action_key.hex}-{earlier + 1}"
     delivery.payload = Erasable.objects.keep(scope, write.model_dump(mode="json"))
     delivery.not_before = timezone.now() + timedelta(seconds=delay)
     delivery.save()
     if isinstance(write, TaskCancel) and _stop_creation(delivery):
         return delivery
-    if delivery.task:
+    if delivery.task and (earlier or not isinstance(write, NewTask)):  # A new task is as its write says.
         tasks.refresh(delivery.task)
     jobs.enqueue(DELIVER, delivery.pk, delay=delay)
     return delivery
@@ -199,7 +204,7 @@ def _restart(delivery: Delivery, state: State, summary: Phrase, actor: User) -> 
     audit.record("write.restarted", summary, actor=actor, subject=delivery, scope=delivery.scope)
 
 
-def _with_reminder(write: NewTask | TaskEdit, has_no_date: bool) -> NewTask | TaskEdit:
+def _with_reminder(write: Dated, has_no_date: bool) -> Dated:
     """The write with a reminder exactly where the CRM will demand one."""
     reminder = None
     if has_no_date and connectors.configured().demands_due_date:

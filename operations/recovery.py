@@ -1,7 +1,6 @@
 """After a restore, the world outside is ahead of the database: any unfinished write may have been made."""
 
 from django.db import transaction
-from django.db.models import Exists
 from django.utils import timezone
 
 from core import audit, jobs
@@ -34,4 +33,5 @@ def distrust_unfinished_writes() -> int:
 def look_up_before_writing(decision: Decision) -> None:
     """An action older than a restore may have been approved, and written, in the time that was lost."""
     restored_since = AuditEvent.objects.filter(kind=RESTORED, created_at__gt=decision.action.created_at)
-    Delivery.objects.filter(Exists(restored_since), decision_id=decision.pk).update(doubted_at=timezone.now())
+    if restored_since.exists():
+        Delivery.objects.filter(decision_id=decision.pk).update(doubted_at=timezone.now())

@@ -1,7 +1,7 @@
 """A Celery thread worker with its sweep. `serve` and `worker` both run this."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 
@@ -24,7 +24,8 @@ log = structlog.get_logger(__name__)
 
 
 class Worker:
-    def __init__(self, queues: Sequence[str]) -> None:
+    def __init__(self, queues: Sequence[str], between_jobs: Callable[[], None] = lambda: None) -> None:
+        self._between_jobs = between_jobs
         self._free = {queue: settings.JOB_THREADS[queue] for queue in queues}
         self._threads = sum(self._free.values())
         self._changed = threading.Condition()
@@ -73,7 +74,7 @@ class Worker:
         try:
             close_old_connections()
             while not self._stopping.is_set() and run_next(queue):
-                pass
+                self._between_jobs()
         except Error:
             log.exception("database unreachable")  # The job's lease expires, and the sweep comes back to it.
             connection.close()

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from datetime import timezone as fixed_zone
 from typing import Any
@@ -38,6 +39,20 @@ class ExtractionOptions(Singleton):
     def redactor(self) -> Redactor:
         terms = [term.strip() for term in self.redact_terms.splitlines() if term.strip()]
         return Redactor(phones=self.redact_phones, emails=self.redact_emails, terms=terms)
+
+
+class LazyTurns(Sequence[Turn]):
+    """For a page that shows ten turns of some hundreds: each is made only when it is asked for."""
+
+    def __init__(self, stored: list[dict[str, Any]], names: dict[str, str]) -> None:
+        self._stored, self._names = stored, names
+
+    def __len__(self) -> int:
+        return len(self._stored)
+
+    def __getitem__(self, index: int) -> Turn:  # type: ignore[override]
+        turn = self._stored[index]
+        return Turn.model_validate(turn | {"speaker": self._names.get(turn["speaker"], turn["speaker"])})
 
 
 class Transcript(models.Model):
@@ -133,12 +148,12 @@ class Transcript(models.Model):
 
     def turns(self, revision: "Revision | None" = None) -> list[Turn]:
         """The redacted words, under the names that their speakers have now."""
+        return list(self.lazy_turns(revision))
+
+    def lazy_turns(self, revision: "Revision | None" = None) -> LazyTurns:
         revision = revision or self.revision
         names = {person["label"]: person["name"] for person in self.people}
-        return [
-            Turn.model_validate(turn | {"speaker": names.get(turn["speaker"], turn["speaker"])})
-            for turn in (revision and revision.text.data) or []
-        ]
+        return LazyTurns((revision and revision.text.data) or [], names)
 
     def call(self) -> Call:
         """The call as the model and the checks see it, with its deal as the CRM has it now."""

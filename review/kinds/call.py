@@ -38,7 +38,7 @@ class CallActionKind(ActionKind[P]):
         call, assessment = call_of(action), action.current
         doubts = [finding.span for finding in assessment.text.findings if finding.span]
         revision = Revision.objects.select_related("text").filter(pk=assessment.revision_id or 0).first()
-        turns = call.turns(revision)
+        turns = call.lazy_turns(revision)
         shown = shown_turns(turns, assessment.text.evidence, doubts, whole=whole)
         return {"call": call, "turns": shown, "has_doubts": bool(doubts), "left_out": len(turns) - len(shown)}
 

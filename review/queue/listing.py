@@ -88,4 +88,4 @@ def window(actions: Actions, place: CandidateAction | None) -> Window:
 def _first(limit: int, near: Actions, far: Actions) -> list[CandidateAction]:
     """Two ranges of the index, in turn: joined by OR, a database would read it from the start."""
     found = list(near[:limit])
-    return [*found, *far[: limit - len(found)]]
+    return found if len(found) == limit else [*found, *far[: limit - len(found)]]

@@ -13,7 +13,8 @@ from waitress.server import create_server
 
 from config import demo
 from core import accounts
-from core.commands import DatabaseCommand
+from core.commands import DatabaseCommand, settle_in
+from core.jobs.lulls import Lulls
 from core.jobs.worker import Worker
 from core.models import Role, User
 
@@ -34,7 +35,8 @@ class Command(DatabaseCommand):
     def handle(self, *, host: str, port: int, no_worker: bool, **options: Any) -> None:
         if no_worker and settings.BROKER_URL == "memory://":
             raise CommandError("--no-worker needs REDIS_URL, through which separate workers hear of jobs.")
-        server = _listen(host, port)
+        application = Lulls(get_wsgi_application())
+        server = _listen(application, host, port)
         name = "127.0.0.1" if host in EVERY_INTERFACE else host
         settings.ALLOWED_HOSTS.append(name)
         settings.BASE_URL = settings.BASE_URL or f"http://{name}:{getattr(server, 'effective_port', port)}"
@@ -44,7 +46,9 @@ class Command(DatabaseCommand):
         connection.close()
 
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        with nullcontext() if no_worker else Worker(list(settings.JOB_THREADS)).running():
+        worker = Worker(list(settings.JOB_THREADS), between_jobs=application.wait)
+        settle_in()
+        with nullcontext() if no_worker else worker.running():
             self.stdout.write(f"Countersign is running at {settings.BASE_URL}/\n{sign_in}")
             self.stdout.write(
                 f"Data folder: {settings.DATA_DIR}\nModel: {settings.MODEL.model}\nCtrl-C stops it."
@@ -55,10 +59,10 @@ class Command(DatabaseCommand):
         os._exit(0)  # Python would wait for a model that is still answering; its job's lease covers it.
 
 
-def _listen(host: str, port: int) -> Any:
+def _listen(application: Lulls, host: str, port: int) -> Any:
     try:
         return create_server(
-            get_wsgi_application(),
+            application,
             host=host,
             port=port,
             threads=8,

@@ -8,7 +8,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import CommandError
 
-from core.commands import DatabaseCommand
+from core.commands import DatabaseCommand, settle_in
 from core.jobs.worker import Worker
 
 
@@ -25,6 +25,7 @@ class Command(DatabaseCommand):
                 "A separate worker needs REDIS_URL. Without it, `countersign serve` does the work."
             )
         signal.signal(signal.SIGTERM, signal.default_int_handler)
+        settle_in()
         with Worker(queues).running(), suppress(KeyboardInterrupt):
             self.stdout.write(f"Working on: {', '.join(queues)}")
             self.stdout.flush()
