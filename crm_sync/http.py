@@ -1,8 +1,10 @@
 """Requests to another system, with every failure sorted by what is known of its effect."""
 
+import ssl
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 from urllib.parse import quote
 
@@ -30,7 +32,7 @@ class Api:
     def __init__(self, label: str, *, patient: bool = False, **client_options: Any) -> None:
         self.label = label
         self._patient = patient
-        self._client = httpx2.Client(**client_options)
+        self._client = httpx2.Client(verify=trusted_roots(), **client_options)
         self._quiet_until = 0.0
 
     def __call__(self, method: str, path: str, **options: Any) -> Any:
@@ -99,6 +101,12 @@ def answer_to(system: str, client: httpx2.Client, method: str, url: str, **optio
         status = response.status_code
         raise Unanswered(phrase("%(system)s failed with HTTP %(status)s.", system=system, status=status))
     return response
+
+
+@cache
+def trusted_roots() -> ssl.SSLContext:
+    """Loading the certificates takes longer than most requests."""
+    return httpx2.create_ssl_context()
 
 
 @contextmanager

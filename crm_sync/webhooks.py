@@ -17,7 +17,7 @@ from core.errors import Invalid
 from core.models import Role, User
 from core.values import Phrase, phrase
 from crm_sync.delivery.switch import POLL_SECONDS, writes_enabled
-from crm_sync.http import retry_after
+from crm_sync.http import retry_after, trusted_roots
 from crm_sync.models import Delivery, Endpoint, Webhook
 
 SEND = "send-webhook"
@@ -98,6 +98,7 @@ def _post(endpoint: Endpoint, id: str, event: dict[str, object]) -> None:
             endpoint.url,
             content=body,
             headers=headers,
+            verify=trusted_roots(),
             timeout=settings.CRM.crm_timeout_seconds,
         ) as response:
             reason = phrase("The endpoint answered HTTP %(status)s.", status=response.status_code)

@@ -41,7 +41,9 @@ def _options() -> argparse.Namespace:
     parser.add_argument("--workers", type=int, default=2)
     parser.add_argument("--timeout", type=float, default=2, help="of a request; the other waits follow it")
     parser.add_argument("--sqlite", action="store_true", help="instead of PostgreSQL and Redis")
-    parser.add_argument("--key-field", action="store_true", help="give HubSpot or Salesforce the unique field")
+    parser.add_argument(
+        "--key-field", action="store_true", help="give HubSpot or Salesforce the unique field"
+    )
     parser.add_argument("--no-look-up", action="store_true", help="resend blindly, to see the drill fail")
     options = parser.parse_args()
     if options.key_field and "bottlecrm" in options.crm:

@@ -72,7 +72,7 @@ class Builtin(Connector):
                 row.stage = _linked(stages, value)
             case "amount":
                 row.amount = Decimal(value) if value else None
-                if abs(row.amount or 0) >= AMOUNT_LIMIT:
+                if row.amount and abs(row.amount) >= AMOUNT_LIMIT:
                     raise Refused(phrase("An amount can have at most 15 digits before the point."))
             case "close_date":
                 row.close_date = date.fromisoformat(value) if value else None

@@ -230,9 +230,10 @@ class HubSpot(Connector):
     def _has_scope(self, scope: str) -> bool:
         method, path = SCOPES[scope]
         try:
-            self.api(
-                method, path, **{"json": {"inputs": []}} if method == "POST" else {"params": {"limit": 1}}
-            )
+            if method == "POST":
+                self.api(method, path, json={"inputs": []})
+            else:
+                self.api(method, path, params={"limit": 1})
         except Refused as refusal:
             return not isinstance(refusal, Denied)
         return True

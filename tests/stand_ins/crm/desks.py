@@ -12,6 +12,8 @@ import httpx2
 
 from tests.stand_ins.crm import bottlecrm, hubspot, salesforce
 
+LOOPBACK = {"trust_env": False, "verify": False}  # Plain HTTP, so no certificates need loading.
+
 
 @dataclass
 class Seen:
@@ -184,7 +186,7 @@ class BottleDesk:
     def __init__(self, url, token):
         self.url, self.options = url, {"crm": "bottlecrm", "crm_token": token}
         headers = {"Authorization": f"Bearer {token}"}
-        self._http = httpx2.Client(base_url=f"{url}/api/", headers=headers, timeout=120, trust_env=False)
+        self._http = httpx2.Client(base_url=f"{url}/api/", headers=headers, timeout=120, **LOOPBACK)
 
     def empty(self):
         lists = {"tasks": "tasks", "cases": "cases", "opportunities": "opportunities", "contacts": "results"}
