@@ -24,7 +24,7 @@ from review.kinds.task import people_of, records_of
 from review.models import CandidateAction
 from review.rule import Reason, reason
 
-HANDLINGS = {"send": _("Send it"), "draft": _("Hand it to the seller as a draft")}
+HANDLINGS = {"send": _("Send it"), "draft": _("Hand over as a draft")}
 
 
 class FollowUpPayload(Payload):

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from core.api import ApiRequest, TokenAuth
 from core.errors import Invalid
-from core.models import ApiToken
+from core.models import ApiToken, Role
 from core.paging import page_of
 from core.values import phrase
 from review.api.schemas import Id, Problem
@@ -99,7 +99,7 @@ def reply_to_customer(request: ApiRequest, conversation_id: Id, body: MessageIn)
     return get_conversation(request, conversation_id)
 
 
-@router.delete("/conversations/{conversation_id}", auth=_full_token, response={204: None})
+@router.delete("/conversations/{conversation_id}", auth=TokenAuth(role=Role.ADMIN), response={204: None})
 def erase_conversation(request: ApiRequest, conversation_id: Id) -> Status[None]:
     """Admins only."""
     erasure.erase(_readable(request, conversation_id), actor=request.auth)
