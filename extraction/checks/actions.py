@@ -112,7 +112,7 @@ def _amount(script: Script, deal: Opportunity, value: str, quoted: list[Clause])
         unsaid = phrase("The quoted words do not give the amount “%(words)s”.", words=value)
         return Judgement(claim, [claim.finding("value_unsupported", unsaid), *_doubts(claim)])
     figure, findings = amount.check(claim, money, deal, value)
-    return Judgement(claim, [*findings, *_doubts(claim), *_past(claim)], {"value": figure})
+    return Judgement(claim, [*findings, *_doubts(claim), *_not_a_statement(claim)], {"value": figure})
 
 
 def _close_date(script: Script, deal: Opportunity, value: str, quoted: list[Clause]) -> Judgement:
@@ -122,14 +122,14 @@ def _close_date(script: Script, deal: Opportunity, value: str, quoted: list[Clau
     day = (
         dated.day.isoformat() if dated.day and not any(f.code == "value_unsupported" for f in unfit) else None
     )
-    findings = [*unfit, *dated.findings, *_doubts(claim), *_past(claim)]
+    findings = [*unfit, *dated.findings, *_doubts(claim), *_not_a_statement(claim)]
     return Judgement(claim, findings, {"value": day, "date_readings": dated.readings})
 
 
 def _stage(script: Script, deal: Opportunity, value: str, quoted: list[Clause]) -> Judgement:
     claim = _statement(script, quoted, stage.find(quoted, value), value)
     name, findings = stage.check(claim, deal, value)
-    return Judgement(claim, [*findings, *_doubts(claim)], {"value": name})
+    return Judgement(claim, [*findings, *_doubts(claim), *_not_a_statement(claim)], {"value": name})
 
 
 def _next_step(script: Script, deal: Opportunity, value: str, quoted: list[Clause]) -> Judgement:
@@ -161,12 +161,16 @@ def _statement(script: Script, quoted: list[Clause], said: Clause | None, about:
     return Claim(script, quoted, [said or quoted[0]], topic)
 
 
-def _past(claim: Claim) -> Iterator[Finding]:
+def _not_a_statement(claim: Claim) -> Iterator[Finding]:
     said = claim.clauses[0]
     if said.has("past"):
-        yield claim.finding(
-            "value_unsupported", phrase("This is said of the past: “%(words)s”", words=claim.words(said))
-        )
+        reason = phrase("This is said of the past: “%(words)s”", words=claim.words(said))
+        yield claim.finding("value_unsupported", reason)
+    is_an_order = said.opens_with("fronts_object") or (
+        said.opens_with("verb") and "revise" in said.body[0].sense.acts and not said.is_han
+    )
+    if is_an_order and not claim.is_agreed:
+        yield claim.finding("no_commitment", phrase("Nobody agreed to “%(words)s”.", words=claim.words(said)))
 
 
 _UPDATES = {"amount": _amount, "close_date": _close_date, "stage": _stage, "next_step": _next_step}

@@ -4,10 +4,13 @@ from collections.abc import Iterator
 from itertools import islice
 
 from extraction.checks.clauses import Clause
+from extraction.checks.languages import Tag
 from extraction.checks.script import Script
 from extraction.checks.terms import Term, first
 
 _REACH = 24  # clauses searched for an answer
+_FEW = 6  # terms
+_AROUND_AN_ECHO: tuple[Tag, ...] = ("echo", "opener", "adverb", "self", "pronoun")
 _LONGEST = 8  # clauses of an answer that are read
 
 
@@ -24,16 +27,15 @@ def answer_to(script: Script, clause: Clause) -> list[Clause]:
 
 
 def agrees(answer: list[Clause]) -> bool:
-    """Whether an answer opens with a yes."""
+    """Whether an answer opens with a yes, or comes to one after a few words that cast no doubt."""
     for clause in answer[:3]:
         if first(clause.lead_in, "yes", "accepts", "thanks") or clause.opens_with("yes", "accepts", "thanks"):
             return True
-        if not clause.keys and all(
-            term.means("echo", "opener", "adverb", "self", "pronoun") for term in clause.terms
-        ):
-            if clause.has("echo") and not clause.is_question:
-                return True
-        elif clause.keys or clause.has("negation", "unable", "hedge", "asks"):
+        if clause.has("asks", "negation", "unable", "hedge", "caveat", "objection", "condition"):
+            return False
+        if clause.has("echo") and all(term.means(*_AROUND_AN_ECHO) for term in clause.terms):
+            return True
+        if clause.keys and (clause.mark or len(clause.terms) > _FEW):
             return False
     return False
 

@@ -145,6 +145,8 @@ class Claim:
         ]:
             return shared
         for clause in islice(self.script.after(self.clauses[-1], turns=2), 6):
+            if clause.speaker != self.speaker and self.is_agreed and not clause.is_question:
+                continue
             if clause.has("describes"):
                 break
             if clause.keys - self.topic and (
@@ -245,7 +247,7 @@ def _is_fronted(script: Script, clause: Clause, commitment: Commitment, topic: f
         return other.head is commitment.head and is_first_half
     if clause.has("subject", "auxiliary", "past", "done", "able"):
         return False
-    return bool(clause.keys & topic) or (clause.has("date") and not clause.keys)
+    return bool(clause.keys & topic) or (clause.has("date") and not clause.keys and not clause.has("verb"))
 
 
 def _goes_on(script: Script, clause: Clause, commitment: Commitment, topic: frozenset[str]) -> bool:
@@ -257,6 +259,8 @@ def _goes_on(script: Script, clause: Clause, commitment: Commitment, topic: froz
         )
     if clause.has("subject", "so", "but", "condition", "describes"):
         return False
+    if all(term.means("name", "honorific") for term in clause.terms):  # "…tomorrow, Priya, about the rollout"
+        return not clause.mark and clause.place + 1 < len(script.sentence(clause.sentence))
     if clause.opens_with("determiner", "adds") and not clause.has(
         "auxiliary", "date"
     ):  # "…, the long one, on Friday"

@@ -142,6 +142,8 @@ def _predicate(kind: Kind, clause: Clause, at: int, opening: Term) -> Commitment
     if not rest:
         return None
     verb = _verb_after_object(rest) if rest[0].means("object_first") else None
+    if verb is None and clause.is_han and not rest[0].tags and terms[at - 1].means("date"):
+        verb = first(rest[1:4], "verb")  # 周五进场搭建
     if verb is None and (rest[0].means("verb") or _looks_like_a_verb(rest, clause)):
         verb = rest[0]
     return Commitment(kind, clause, clause, opening, verb, rest) if verb else None

@@ -217,7 +217,7 @@ def _is_overturned(claim: Claim, clause: Clause) -> bool:
     """A loose mention counts only beside words that plainly undo something."""
     beside = claim.script.sentence(clause.sentence)[max(clause.place - 1, 0) : clause.place + 3]
     is_doubted = any(said.has(*_STRONG, "negation", "objection", "turnabout") for said in beside)
-    if clause.has("withdrawal", "drops", "handover") or (clause.has("earlier") and is_doubted):
+    if clause.has("withdrawal", "drops", "handover", "turnabout") or (clause.has("earlier") and is_doubted):
         return True
     if clause.has("unable", "caveat") and not clause.keys - claim.said:
         return True

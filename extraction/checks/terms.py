@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from extraction.checks.languages import Sense, Tag, lexicon
@@ -123,8 +123,8 @@ def _read_at(
     for size in (4, 3, 2, 1) if is_han(word) else (1,) if sense is _UNKNOWN else ():
         if (size > length or sense is _UNKNOWN) and tuple(words[at : at + size]) in names:
             return min(size, len(words) - at), _NAME, None
-    if length == 1 and word.endswith("ing") and sense.tags <= {"letter"} and not sense.thing:
-        sense = known.verb_stems.get(stem(word), sense)
+    if length == 1 and word.endswith("ing") and sense.tags <= {"letter"} and stem(word) in known.verb_stems:
+        sense = replace(known.verb_stems[stem(word)], thing=sense.thing)
     return length, sense, None
 
 

@@ -25,6 +25,8 @@ def check(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
 
 def _binds(claim: Claim, remark: Remark) -> bool:
     said = remark.clause
+    if remark.where == "lead" and said.is_han and _is_complete(claim, said):
+        return False
     if remark.where in {"own", "lead", "earlier"}:
         return not _only_names_the_topic(claim, said) and not _follows_their_own_work(claim, said)
     if said.has("shift"):
@@ -48,6 +50,12 @@ def _binds(claim: Claim, remark: Remark) -> bool:
     if remark.drifted and said.joint == "none" and next(claim.script.before(said)).keys - claim.topic:
         return False  # it belongs to the words just before it
     return not _has_its_own_outcome(claim, said)
+
+
+def _is_complete(claim: Claim, clause: Clause) -> bool:
+    """As 要是登不上您就打我电话 is, some way before the promise."""
+    is_apart = next(claim.script.after(clause)) not in claim.clauses
+    return is_apart and any(a.means("sequel") and b.means("verb") for a, b in pairwise(clause.terms))
 
 
 def _only_names_the_topic(claim: Claim, clause: Clause) -> bool:
@@ -75,6 +83,12 @@ def _is_tacked_on(claim: Claim, remark: Remark) -> bool:
     condition = remark.clause
     sentence = claim.script.sentence(condition.sentence)
     before = sentence[max(condition.place - 3, 0) : condition.place]
+    if (
+        condition.has("proviso")
+        and condition.speaker == claim.speaker
+        and condition.opens_with("definite", "determiner", "it_is")
+    ):
+        return True  # 这得看…
     if any(clause.keys - claim.said for clause in before) or condition.is_question:
         return False
     if before and condition.has("proviso") and condition.joint == "none":

@@ -39,9 +39,17 @@ def _hands_over(claim: Claim, remark: Remark) -> bool:
     found = commitment_in(claim.script, said)
     if found is None or said in claim.acceptance:
         return False
-    if said.has("alone") and said.speaker != claim.speaker:
+    asks_for_it = (
+        found.kind == "request" and remark.names_it and said.has("to_me") and _is_a_colleagues(claim, said)
+    )
+    if asks_for_it or (said.has("alone") and said.speaker != claim.speaker):
         return True
     return bool(found.acts & (claim.acts | {"handle"})) and _binds_another(claim, remark, found)
+
+
+def _is_a_colleagues(claim: Claim, said: Clause) -> bool:
+    speaker, owner = (claim.script.people.speaking_as(label) for label in (said.speaker, claim.speaker))
+    return bool(speaker and owner and speaker != owner and speaker.side and speaker.side == owner.side)
 
 
 def _puts_a_colleague_forward(claim: Claim, said: Clause) -> bool:

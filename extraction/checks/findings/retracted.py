@@ -39,6 +39,7 @@ def _refuses(claim: Claim, remark: Remark) -> bool:
         return False
     repeats_the_act = (said.has("sends") and "send" in claim.acts) or claim.has_its_verb(said)
     if remark.where == "later":
+        repeats_the_act = repeats_the_act or (said.is_han and bool(acts(said.terms) & claim.acts))
         return remark.names_it or (remark.points_at_it and (said.has("unable") or repeats_the_act))
     if remark.where == "nearby":
         return _refuses_after_all(claim, remark)

@@ -13,7 +13,13 @@ from extraction.checks.vocabulary import Vocabulary, context, is_its_day, links,
 from extraction.verdicts import Finding
 
 # Acts that a title may put for one another: whoever drafts a quote for a buyer also sends it.
-_ALIKE = [{"send", "prepare", "revise"}, {"schedule", "meet"}, {"send", "contact"}, {"provision", "prepare"}]
+_ALIKE = [
+    {"send", "prepare", "revise"},
+    {"schedule", "meet"},
+    {"send", "contact"},
+    {"provision", "prepare"},
+    {"meet", "review"},
+]
 _ROUTINE = {"send", "prepare", "revise", "schedule", "provision", "contact", "handle", "meet", "review"}
 _MAKES_NO_CLAIM: tuple[Tag, ...] = (
     "function", "determiner", "preposition", "pronoun", "and", "auxiliary", "relative", "adverb",
@@ -33,7 +39,8 @@ def check(claim: Claim, title: str) -> Iterator[Finding]:
     for at, term in enumerate(claim.wording):
         # What follows "and" or "with" is a second thing, which the promise itself has to name.
         added = term.means("adds") or (added and not own.has_term(claim.wording, at))
-        source = own if added or (term.number is not None and own_object(claim)) else near
+        is_strict = (added or term.number is not None) and bool(own_object(claim))
+        source = own if is_strict else near
         if (
             not _is_free(claim, term, at)
             and not source.has_term(claim.wording, at)
@@ -78,6 +85,11 @@ def _is_about_it(claim: Claim, own: Vocabulary) -> bool:
     named = frozenset().union(*(clause.keys for clause in own.clauses))
     if claim.commitment is None or claim.topic & named or things(claim.wording) & own.things:
         return True
+    ending = [word for term in claim.wording for word in term.words][-2:]
+    if all(map(is_han, ending)) and "".join(ending) in "".join(
+        word for term in claim.terms for word in term.words
+    ):
+        return True  # a name such as 地磅, half of which is a particle
     if not keys(claim.wording[1:] if first(claim.wording[:1], "verb") else claim.wording):
         return not own_object(claim) and bool(acts(claim.wording) & claim.acts)
     if own_object(claim) and not first(claim.commitment.rest[:3], "pronoun"):

@@ -60,6 +60,9 @@ def _in_the_clause(claim: Claim) -> Iterator[Term]:
         is_thing = keys(before) & claim.topic or not keys(found.rest[1:]) & claim.topic
         unknown = [term for term in before if not term.tags]
         yield from unknown if len(unknown) > 1 and len(before) < 6 and not is_thing else []
+        titled = {word for term in claim.wording for word in term.words}
+        leading = takewhile(lambda term: not term.tags, found.rest if found.verb in found.rest else [])
+        yield from (term for term in leading if term.words[0] not in titled)
         return
     after = [term for time, term in pairwise(found.clause.terms) if time.means("date")]
     yield from (term for term in (*before, *after) if not term.tags and not keys([term]) & claim.topic)
@@ -85,7 +88,13 @@ def _in_the_sentence(claim: Claim, remarks: list[Remark]) -> Iterator[Clause]:
 
 def _leads_strangely(claim: Claim, said: Clause) -> bool:
     following = next(claim.script.after(said))
-    return _embeds(claim, said, following) or (following.joint == "comma" and _is_a_loose_phrase(claim, said))
+    is_absolute = (
+        said.opens_with("determiner") and said.has("verb") and not said.keys & claim.topic
+    )  # "All going to plan, …"
+    is_loose = _is_a_loose_phrase(claim, said) or (
+        is_absolute and not said.is_han and not said.has("auxiliary", "subject", "past", "done", "perfect")
+    )
+    return _embeds(claim, said, following) or (following.joint == "comma" and is_loose)
 
 
 def _trails_strangely(claim: Claim, remark: Remark) -> bool:
@@ -100,7 +109,8 @@ def _embeds(claim: Claim, clause: Clause, following: Clause) -> bool:
     """Whether the promise is only a part of a longer statement: "there is an outside chance I'll send it"."""
     if following not in claim.clauses or following.lead_in or not clause.body:
         return False
-    if clause.terms[-1].means("embeds") and not clause.terms[-1].means("pronoun"):
+    last = next((term for term in reversed(clause.terms) if not term.means("opener")), clause.terms[-1])
+    if last.means("embeds") and not last.means("pronoun"):
         return True
     is_joined = following.joint == "none" and not clause.is_han and claim.script.is_punctuated(clause.turn)
     is_known = clause.has("courtesy", "accepts", "date") or commitment_in(claim.script, clause)
@@ -157,14 +167,23 @@ def _in_the_reply(claim: Claim, remarks: list[Remark]) -> Iterator[Clause]:
     answer = [said for said in claim.answer[:4] if said in on_topic]
     yield from (said for said in answer if said.has("but") and not said.has("yes", "welcomes"))
     opening = next((said for said in answer if said.body), None)
-    is_grateful = any(said.has("thanks", "yes", "welcomes") for said in answer[:2])
-    if (
-        opening
-        and not agrees(answer)
-        and not (is_grateful and len(opening.terms) == 1)
-        and not _is_harmless(claim, opening)
-    ):
+    is_an_exclamation = opening is not None and len(opening.terms) == 1 and not opening.tags  # "Bewdy!"
+    if opening and not agrees(answer) and not is_an_exclamation and not _is_harmless(claim, opening):
         yield opening
+    if not agrees(answer):  # "Ah, we picked from the website."
+        yield from (said for said in answer if _tells_of_a_deed(said))
+
+
+def _tells_of_a_deed(clause: Clause) -> bool:
+    if (
+        not clause.opens_with("self")
+        or (clause.has("will") and not clause.is_han)
+        or clause.opens_with("recounts")
+    ):
+        return False
+    return clause.has("perfect") or any(
+        term.words[0].endswith("ed") and not term.tags for term in clause.body[1:3]
+    )
 
 
 def _takes_it_on(claim: Claim) -> bool:
