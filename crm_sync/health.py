@@ -29,7 +29,7 @@ def _crm() -> Iterator[Check]:
     try:
         yield from connectors.connect().checks()
     except RemoteError as error:
-        yield Check(name=connectors.configured().label, ok=False, detail=error.reason)
+        yield Check(name="CRM", ok=False, detail=error.reason)
     if unmatched := OwnerAlias.objects.filter(owner=None).count():
         detail = phrase("Without an owner: %(count)s. Match them under Settings, CRM.", count=unmatched)
         yield Check(name="Sellers", ok=True, detail=detail)
