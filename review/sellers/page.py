@@ -28,8 +28,9 @@ class SellerCard(Card):
 
     @cached_property
     def delivery(self) -> Delivery | None:
-        approval = self.decision if self.action.state == State.APPROVED else None
-        return approval and Delivery.objects.filter(decision_id=approval.pk).first()
+        if self.action.state != State.APPROVED:
+            return None
+        return Delivery.objects.filter(action_id=self.action.pk).order_by("pk").last()
 
     @property
     def may_undo(self) -> bool:

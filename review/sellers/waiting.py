@@ -39,8 +39,7 @@ def release_due() -> None:
 def _told(call: OuterRef | int | None) -> QuerySet[SellerMessage]:
     """The messages that may have reached someone who is still one of the call's sellers."""
     return SellerMessage.objects.filter(
-        ~Q(state=SellerMessage.State.FAILED),
-        transcript=call,
+        Q(transcript=call) & ~Q(state=SellerMessage.State.FAILED),
         seller__is_active=True,
         seller__role=Role.SELLER,
         transcript__sellers__address=Lower("seller__email"),

@@ -68,7 +68,8 @@ WHO_MAY = {
     "admin": """
         /policy/options/  /policy/switches/*/  /policy/types/*/  PUT /api/v1/policy/*
         /calls/*/revisions/*/original/  /calls/*/erase/  /calls/*/allow-back/  /calls/failed/jobs/*/replay/
-        /actions/*/writes/*/  /holds/*/release/  /metrics  /quality/samples/*/erase/  /quality/evaluations/*/steer/
+        /actions/*/writes/*/  /holds/*/release/  /metrics
+        /quality/samples/*/erase/  /quality/evaluations/*/steer/
 
         /settings/users/  /settings/users/add/  /settings/users/*/  /settings/users/*/active/
         /settings/users/*/password/  /settings/tokens/  /settings/tokens/*/revoke/

@@ -133,7 +133,7 @@ def _choices(
     chosen: Record | None, others: Iterable[Record], reasons: Mapping[Record, str] | None = None
 ) -> dict[str, Any]:
     """What is chosen stays in the list, or a new search would drop it from the form."""
-    records = dict.fromkeys(filter(None, [chosen, *others]))
+    records: dict[Record, None] = dict.fromkeys(filter(None, [chosen, *others]))
     options = [_option(record, (reasons or {}).get(record, "")) for record in records]
     return {"chosen": value_of(chosen), "options": options}
 

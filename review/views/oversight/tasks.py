@@ -14,7 +14,7 @@ from core import spreadsheets
 from core.access import SignedInRequest, role_required
 from core.links import absolute
 from core.models import Role
-from core.paging import Page, requested_page
+from core.paging import Page, Stretch, requested_page
 from crm_sync.models import DeliveryState, Task
 from review.access import tasks_for
 from review.oversight.tasks import TaskFilter, is_overdue, soonest_first, versions_of
@@ -38,10 +38,13 @@ def index(request: SignedInRequest) -> HttpResponse:
     tasks = tasks_for(request.user).filter(filters.of_team("action_id"))
     filters.offer(tasks)
     by_due_date, after = filters.cleaned_data.get("order") == "due", None
+    found, is_search = filters.narrow(tasks), filters.cleaned_data.get("q")
+    stretch = Stretch.requested(request, filters.narrow(tasks, q="")) if is_search else Stretch()
     if by_due_date:
-        page, after = _page_by_due_date(request, filters.narrow(tasks))
+        shown, after = _page_by_due_date(request, stretch.of(found))
+        page = Page(shown, None) if after else stretch.last_page(shown)
     else:
-        page = requested_page(request, filters.narrow(tasks))
+        page = stretch.page_of(found) if is_search else requested_page(request, found)
     versions = versions_of(task.action_id for task in page.items)
     context = {
         "filters": filters,
@@ -83,12 +86,13 @@ def export(request: SignedInRequest) -> StreamingHttpResponse:
         gettext("Id in the CRM"),
         gettext("Link"),
     ]
-    order = [F("due_date").asc(nulls_last=True), "pk"] if filters.cleaned_data["order"] else ["-pk"]
+    by_due_date = [F("due_date").asc(nulls_last=True), F("pk").asc()]
+    order = by_due_date if filters.cleaned_data["order"] else [F("pk").desc()]
     tasks = filters.narrow(tasks_for(request.user).filter(filters.of_team("action_id"))).order_by(*order)
     return spreadsheets.download("tasks", header, _rows(tasks))
 
 
-def _page_by_due_date(request: SignedInRequest, tasks: QuerySet[Task]) -> tuple[Page[Task], str | None]:
+def _page_by_due_date(request: SignedInRequest, tasks: QuerySet[Task]) -> tuple[list[Task], str | None]:
     """A page, and the `after` parameter that gives the next: a due date, if there is one, and an id."""
     day, _, pk = request.GET.get("after", "").partition("_")
     after = None
@@ -96,7 +100,7 @@ def _page_by_due_date(request: SignedInRequest, tasks: QuerySet[Task]) -> tuple[
         after = (date.fromisoformat(day) if day else None, int(pk[:18]))
     found = soonest_first(tasks, after, PAGE_SIZE + 1)
     shown = found[:PAGE_SIZE]
-    return Page(shown, None), f"{shown[-1].due_date or ''}_{shown[-1].pk}" if found != shown else None
+    return shown, f"{shown[-1].due_date or ''}_{shown[-1].pk}" if found != shown else None
 
 
 def _rows(tasks: QuerySet[Task]) -> Iterator[spreadsheets.Row]:
