@@ -55,6 +55,8 @@ def _by_turn(spans: Iterable[Span]) -> dict[int, list[Span]]:
 
 
 def _pieces(text: str, quotes: list[Span], doubts: list[Span]) -> list[Piece]:
+    if text and not quotes and not doubts:
+        return [Piece(text)]
     cuts = sorted({0, len(text), *(edge for span in quotes + doubts for edge in (span.start, span.end))})
     return [
         Piece(

@@ -66,7 +66,13 @@ class Task(models.Model):
     history = HistoricalRecords(excluded_fields=["title", "owner", "delivery", "confirmed"])
 
     class Meta:
-        indexes = [models.Index(fields=["crm", "external_id"])]
+        indexes = [
+            models.Index(fields=["crm", "external_id"]),
+            models.Index(fields=["due_date", "id"]),
+            models.Index(fields=["state", "due_date"]),
+            models.Index(fields=["delivery"]),
+            models.Index(fields=["id"], condition=models.Q(automatic=True), name="automatic_tasks"),
+        ]
 
     def __str__(self) -> str:
         return f"Task {self.pk}"

@@ -13,7 +13,7 @@ from core.access import SignedInRequest, role_required
 from core.errors import Forbidden
 from core.i18n import say
 from core.models import Role
-from core.paging import Page, page_of, requested_page
+from core.paging import Page, Stretch, page_of, requested_page
 from core.text import storable
 from core.views.forms import refusal_shown_in
 from crm_sync import connectors, directory, editing, sync
@@ -30,8 +30,14 @@ CHANGES_SHOWN = 20
 def index(request: SignedInRequest, section: Section) -> HttpResponse:
     words, state = storable(request.GET.get("q", ""))[:LONGEST_SEARCH], request.GET.get("state", "")
     rows = section.matching(words, state)
+    if not section.is_paged:
+        page = Page(list(rows), None)
+    elif words:
+        page = Stretch.requested(request, section.rows()).page_of(rows)
+    else:
+        page = requested_page(request, rows)
     context = {
-        "page": requested_page(request, rows) if section.is_paged else Page(list(rows), None),
+        "page": page,
         "words": words,
         "state": state,
         "sections": [each for each in SECTIONS if each.is_shown],

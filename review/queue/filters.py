@@ -16,6 +16,7 @@ from opencc import OpenCC
 
 from core.models import User
 from review.kinds.base import ACTION_KINDS
+from review.queue import listing
 from review.queue.findings import FINDING_LABELS
 from review.queue.listing import Actions
 from review.views.calls.picker import RecordField
@@ -44,6 +45,9 @@ class Filters(forms.Form):
     call = forms.IntegerField(
         label=_("Call"), required=False, min_value=1, max_value=10**18, widget=forms.HiddenInput
     )
+    start = forms.IntegerField(
+        label=_("Later items"), required=False, min_value=1, max_value=10**18, widget=forms.HiddenInput
+    )
     type = forms.ChoiceField(label=_("Type"), required=False, choices=_types)
     finding = forms.ChoiceField(label=_("Finding"), required=False, choices=_FINDINGS)
     seller = forms.CharField(label=_("Seller"), required=False, max_length=255, widget=forms.Select)
@@ -51,6 +55,9 @@ class Filters(forms.Form):
     waits_for = forms.ChoiceField(label=_("Waits for"), required=False, choices=_DECIDERS)
     deal = RecordField(label=_("Deal"), blank_label=_("Any deal"), kinds=["deal"])
     backlog = forms.BooleanField(label=_("Include the backlog"), required=False)
+
+    next_stretch = ""
+    """The query that goes on searching, if `apply` stopped short of the queue's end."""
 
     def __init__(self, data: Any, user: User) -> None:
         super().__init__(data)
@@ -92,9 +99,14 @@ class Filters(forms.Form):
         self.fields["seller"].widget.choices = [_ANY, *((name, name) for name in offered)]
 
     def apply(self, actions: Actions) -> Actions:
+        """No index serves words, findings or age, so those look through one stretch of the queue."""
         chosen, columns = self.chosen, {"type": "action_type", "call": "transcript"}
         for name in chosen.keys() & {"type", "call", "seller", "deal"}:
             actions = actions.filter(**{columns.get(name, name): chosen[name]})
+        if start := chosen.get("start"):
+            actions = actions.filter(pk__gte=start)
+        if chosen.keys() & {"q", "finding", "age"} and (end := listing.end_of_stretch(actions)):
+            actions, self.next_stretch = actions.filter(pk__lt=end), self._query_without("start", start=end)
         if finding := chosen.get("finding"):
             clean = Q(finding_codes__in=["", "  "])
             wanted = {"none": clean, "some": ~clean}.get(finding, Q(finding_codes__contains=f" {finding} "))
@@ -108,8 +120,9 @@ class Filters(forms.Form):
             actions = actions.filter(Q(*spellings, _connector=Q.OR))
         return actions
 
-    def _query_without(self, dropped: str) -> str:
-        query = urlencode({name: str(self.data[name]).strip() for name in self.chosen if name != dropped})
+    def _query_without(self, dropped: str, **added: int) -> str:
+        kept = {name: str(self.data[name]).strip() for name in self.chosen if name != dropped}
+        query = urlencode(kept | added)
         return query and f"?{query}"
 
     def _name_of(self, name: str) -> str:
@@ -118,6 +131,8 @@ class Filters(forms.Form):
             return gettext("Waits for its seller")
         if isinstance(field, forms.ChoiceField):
             return str(dict(field.widget.choices)[value])
+        if name == "start":
+            return str(field.label)
         names = {"call": gettext("This call"), "backlog": gettext("With the backlog"), "q": f"“{value}”"}
         return names.get(name, str(value))
 

@@ -15,6 +15,9 @@ Actions = QuerySet[CandidateAction]
 MOST_COUNTED = 999
 ROWS_BEFORE, ROWS_AFTER = 30, 70
 UNDO_OFFERED_FOR = timedelta(minutes=5)
+SEARCHED_AT_ONCE = 10_000
+
+_LIVE = [CandidateAction.Priority.URGENT, CandidateAction.Priority.NORMAL]
 
 
 @dataclass(frozen=True)
@@ -42,12 +45,20 @@ def waiting_for(user: User, *, with_backlog: bool = False, with_sellers: bool | 
         waiting = waiting.exclude(action_type__in=types_kept_from_sellers())
     elif with_sellers is not None:
         waiting = waiting.filter(with_seller_until__isnull=not with_sellers)
-    return waiting if with_backlog else waiting.filter(priority__lt=CandidateAction.Priority.BACKLOG)
+    return waiting if with_backlog else waiting.filter(priority__in=_LIVE)
 
 
 def capped_count(actions: Actions) -> str:
     count = actions.order_by().values("pk")[: MOST_COUNTED + 1].count()
     return f"{MOST_COUNTED}+" if count > MOST_COUNTED else str(count)
+
+
+def end_of_stretch(actions: Actions) -> int | None:
+    """The first id that one request of a search leaves for the next, if so many are waiting."""
+    ids = actions.order_by("pk").values_list("pk", flat=True)
+    beyond = slice(SEARCHED_AT_ONCE, SEARCHED_AT_ONCE + 1)
+    ends = [pk for each in CandidateAction.Priority for pk in ids.filter(priority=each)[beyond]]
+    return min(ends, default=None)
 
 
 def just_decided_by(user: User) -> list[CandidateAction]:

@@ -17,7 +17,6 @@ from core.access import SignedInRequest, role_required
 from core.forms import DateInput
 from core.models import Role
 from core.paging import Page, page_of
-from crm_sync.models import Deal
 from extraction.models import Transcript
 from review.access import calls_for, deals_for
 from review.views.calls.outcomes import UNDER_WAY, listed_calls, rows_of, under_way
@@ -25,7 +24,7 @@ from review.views.teams import TeamFilter
 
 Status = Transcript.Status
 
-SEARCHED_AT_ONCE = 50_000
+SEARCHED_AT_ONCE = 20_000
 COUNTED_AT_MOST = 1000
 
 _FURTHEST = timedelta(hours=36)
@@ -118,14 +117,13 @@ def _page(visible: QuerySet[Transcript], chosen: dict[str, Any]) -> Page[Transcr
     floor = top - SEARCHED_AT_ONCE
     page = page_of(rows.filter(scanned, pk__gte=floor), top)
     is_cut_short = page.before is None and visible.filter(pk__lt=floor).exists()
-    return Page(page.items, floor) if is_cut_short else page
+    return Page(page.items, floor, SEARCHED_AT_ONCE) if is_cut_short else page
 
 
 def _unindexed(chosen: dict[str, Any]) -> Q:
     conditions = _SCANNED.get(chosen.get("show", ""), Q())
     for word in chosen.get("q", "").split()[:8]:
-        deals = Deal.objects.filter(name__icontains=word)
-        conditions &= Q(search_text__contains=word.casefold()) | Q(deal__in=deals)
+        conditions &= Q(search_text__contains=word.casefold()) | Q(deal__name__icontains=word)
     # The day where the call took place, which is the one that the list shows. SQLite works that out in
     # Python, so a rough comparison goes first.
     day = TruncDate(ExpressionWrapper(F("started_at") + F("utc_offset"), DateTimeField()), tzinfo=UTC)

@@ -59,10 +59,8 @@ class AuditFilters(Filters):
         wanted = self.cleaned_data
         if actor := wanted["actor"]:
             events = events.filter(actor=None if actor == SYSTEM else actor)
-        if wanted["area"] == OTHER:
-            events = events.exclude(Q(*(_in_area(area) for area in AREAS), _connector=Q.OR))
-        elif wanted["area"]:
-            events = events.filter(_in_area(wanted["area"]))
+        if wanted["area"]:
+            events = events.filter(kind__in=[kind for kind in _kinds() if _area_of(kind) == wanted["area"]])
         if wanted["since"]:
             events = events.filter(created_at__gte=_start_of(wanted["since"]))
         if wanted["until"]:
@@ -130,8 +128,16 @@ def _id_in(reference: str, model: str) -> int:
     return int(pk) if name == model else 0
 
 
-def _in_area(area: str) -> Q:
-    return Q(kind__startswith=f"{area}.")
+def _kinds() -> Iterator[str]:
+    """Those on record, by one step along their index each. DISTINCT or a prefix would read every event."""
+    kinds, kind = AuditEvent.objects.order_by("kind").values_list("kind", flat=True), ""
+    while kind := kinds.filter(kind__gt=kind).first() or "":
+        yield kind
+
+
+def _area_of(kind: str) -> str:
+    area = kind.partition(".")[0]
+    return area if area in AREAS else OTHER
 
 
 def _start_of(day: date) -> datetime:

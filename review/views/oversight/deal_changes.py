@@ -14,7 +14,7 @@ from core import spreadsheets
 from core.access import SignedInRequest, role_required
 from core.links import absolute
 from core.models import Role, User
-from core.paging import page_of, requested_page
+from core.paging import Stretch, page_of, requested_page
 from crm_sync.models import Delivery
 from crm_sync.models.outbox import TROUBLED
 from crm_sync.writes import DealUpdate
@@ -27,6 +27,8 @@ from review.views.oversight.filters import DealChangeFilters
 from review.views.oversight.live import render_live
 
 EXPORTED_AT_ONCE = 500
+SEARCHED_AT_ONCE = 5000
+UNINDEXED = ("q", "automatic")
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,11 @@ class Row:
 def index(request: SignedInRequest) -> HttpResponse:
     filters = DealChangeFilters(request)
     filters.offer(deal_changes_for(request.user))
-    page = requested_page(request, _found(request.user, filters))
+    found = _found(request.user, filters)
+    if any(filters.cleaned_data.get(name) for name in UNINDEXED):
+        page = Stretch.requested(request, deal_changes_for(request.user), SEARCHED_AT_ONCE).page_of(found)
+    else:
+        page = requested_page(request, found)
     rows = _rows(page.items)
     writes = [write for row in rows for write in row.writes]
     return render_live(

@@ -95,10 +95,11 @@ class TaskFilters(_DealFilters):
     )
     overdue = forms.BooleanField(label=_("Overdue"), required=False)
 
-    def narrow(self, tasks: QuerySet[Task]) -> QuerySet[Task]:
+    def narrow(self, tasks: QuerySet[Task], **instead: Any) -> QuerySet[Task]:
         if not self.is_valid():
             return tasks.none()
-        return TaskFilter(**{name: self.cleaned_data[name] for name in TaskFilter.model_fields}).narrow(tasks)
+        wanted = {name: self.cleaned_data[name] for name in TaskFilter.model_fields}
+        return TaskFilter(**wanted | instead).narrow(tasks)
 
     def offer(self, rows: QuerySet[Any]) -> None:
         super().offer(rows)

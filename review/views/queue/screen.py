@@ -46,6 +46,7 @@ class Screen:
             context |= self.evidence(card.action, whole=card.action.action_type == "no_action")
         else:
             context["held_by_others"] = self.waiting.exists()
+            context["searched"] = listing.SEARCHED_AT_ONCE
             if not self.filters.chosen:
                 context["has_backlog"] = listing.waiting_for(self.user, with_backlog=True).exists()
                 context["with_sellers"] = (

@@ -7,7 +7,7 @@ from html import unescape
 import pytest
 from django.utils import timezone
 
-from core import jobs
+from core import jobs, paging
 from crm_sync.models import CrmTask, Deal, Task
 from review.models import Decision
 from review.views.oversight import tasks as task_views
@@ -23,6 +23,17 @@ def client(client_of, manager):
 
 def titles(client, **filters):
     return [row.task.title for row in client.get("/tasks/", filters).context["rows"]]
+
+
+@pytest.mark.parametrize("order", ["", "due"])
+def test_a_search_says_where_it_stopped_and_goes_on(client, a_task, monkeypatch, order):
+    monkeypatch.setattr(paging, "SEARCHED_AT_ONCE", 2)
+    _wanted, edge, _newest = (a_task(title=title) for title in ("Wanted", "Edge", "Newest"))
+    first = client.get("/tasks/", {"q": "wanted", "order": order})
+    assert not first.context["rows"]
+    assert "looks through 2 at a time" in first.text
+    assert f"before={edge.pk}" in first.text
+    assert titles(client, q="wanted", order=order, before=edge.pk) == ["Wanted"]
 
 
 def test_each_filter_finds_its_tasks(client, a_task, sellers):

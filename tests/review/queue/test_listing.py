@@ -164,7 +164,7 @@ def test_query_counts_do_not_grow_with_the_queue(propose, dana):
     short = list(counts(*actions[1:3]))
     price_change(propose)
     propose(no_action())
-    assert short == list(counts(*actions[3:5])) == [28, 14, 34, 18]
+    assert short == list(counts(*actions[3:5])) == [28, 14, 30, 18]
 
 
 def test_the_benchmark_fills_with_actions_that_can_be_decided(transactional_db, dana, reviewer, monkeypatch):
@@ -178,3 +178,15 @@ def test_the_benchmark_fills_with_actions_that_can_be_decided(transactional_db, 
     assert copy.current.text.fields["deal_id"] == copy.deal.external_id
     assert decide(dana, copy).status_code == 200
     assert now(copy).state == "approved"
+
+
+def test_a_search_of_a_long_queue_says_where_it_stopped_and_goes_on(propose, dana, monkeypatch):
+    monkeypatch.setattr(listing, "SEARCHED_AT_ONCE", 2)
+    *_, contract, _invoice, agenda = promises(propose, "deck", "quote", "contract", "invoice", "agenda")
+    first = dana.get("/queue/?q=agenda")
+    assert "looks through 2 waiting items at a time" in first.text
+    assert f'href="/queue/?q=agenda&amp;start={contract.pk}"' in first.text
+    second = dana.get(f"/queue/?q=agenda&start={contract.pk}")
+    last = dana.get("/queue/" + second.context["filters"].next_stretch)
+    assert (listed(second), listed(last)) == ([], [agenda])
+    assert "Search the later items" not in last.text
