@@ -97,6 +97,8 @@ def _begins_clause(held: list[Term], term: Term, ahead: list[Term]) -> bool:
         if term.means("subject"):
             return _ends_a_statement(held) and first(ahead[:1], *_STARTS_PREDICATE) is not None
         return term.means("so", "but", "shift") or (term.means("and") and not previous.means("subject"))
+    if "pronoun" in term.tags and previous.means("date") and ahead and not ahead[0].tags:
+        return not term.means("determiner")  # "…this afternoon it expires in a week"
     if "and" in term.tags:
         is_verb = (
             len(ahead) == 2 and ahead[0].means("verb") and ahead[1].means("determiner", "pronoun", "function")

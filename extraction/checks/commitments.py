@@ -212,7 +212,7 @@ def _unframed(clause: Clause) -> Commitment | None:
         if not clause.is_han:
             is_order = clause.has("date") and not found.verb.sense.thing and not found.verb.sense.plain
             return found if is_order or first(found.rest[:3], "to_me") else None
-        if first(found.rest, "to_me"):
+        if first(found.rest, "to_me") or (clause.has("able") and clause.has("date") and clause.is_question):
             return found
         if clause.has("date") and first(found.rest, "to_you", "name", "sends"):
             return replace(found, kind="promise")

@@ -135,4 +135,4 @@ def _pointers(claim: Claim) -> set[str]:
 
 def _needle(key: str) -> tuple[str, int]:
     """A stem, cut so that it is found in "authorize" and "policies" too."""
-    return (key.removesuffix("y").removesuffix("is"), 8) if len(key) > _SHORT_WORD else (key, 3)
+    return (key.removesuffix("y").removesuffix("is"), 8) if len(key) > _SHORT_WORD else (key, len("ments"))

@@ -144,7 +144,7 @@ def _following(claim: Claim) -> Iterator[Remark]:
         yield Remark(clause, where, names_it and where != "nearby", elsewhere, drifted, alone=not others)
         if not is_open:
             held |= clause.keys
-        if not names_it and others and clause.is_question and not is_open:
+        if not names_it and (others or changes_subject) and clause.is_question and not is_open:
             asked_in = clause.turn
         if clause.keys - claim.topic and (not is_open or not clause.has(*_DOUBTS)):
             asides.append(clause)

@@ -47,7 +47,8 @@ def _binds(claim: Claim, remark: Remark) -> bool:
         or (said.sentence == claim.clauses[-1].sentence and not remark.drifted)
     ):
         return True
-    if remark.drifted and said.joint == "none" and next(claim.script.before(said)).keys - claim.topic:
+    is_apart = remark.drifted or (remark.where == "reply" and claim.is_agreed)
+    if is_apart and said.joint == "none" and next(claim.script.before(said)).keys - claim.topic:
         return False  # it belongs to the words just before it
     return not _has_its_own_outcome(claim, said)
 

@@ -32,7 +32,10 @@ def _hands_over(claim: Claim, remark: Remark) -> bool:
         )
     if said.has("alone") and said.has("self", "offer") and remark.where == "reply" and not claim.is_agreed:
         return True
-    if not remark.points_at_it or not (is_close or remark.names_it):
+    offers_the_act = (
+        said.has("self") and bool(acts(said.terms) & claim.acts) and _is_a_colleagues(claim, said)
+    )
+    if not remark.points_at_it or not (is_close or remark.names_it or offers_the_act):
         return False
     if _puts_a_colleague_forward(claim, said) or (delegate(claim, said) and acts(said.terms) & claim.acts):
         return True

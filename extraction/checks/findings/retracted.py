@@ -74,7 +74,10 @@ def _is_about_the_listener(remark: Remark) -> bool:
 
 def _gives_a_reason(said: Clause) -> bool:
     """As "Good, because they won't let you in without it" does."""
-    return first(said.lead_in, "so") is not None or (said.has("lacking") and said.has("unable", "negation"))
+    is_about_others = (
+        bool(said.keys) and not said.has("self", "pronoun", "it_is", "objection") and not said.is_han
+    )
+    return is_about_others or first(said.lead_in, "so") is not None or said.has("lacking")
 
 
 def _answers_another_question(claim: Claim, said: Clause) -> bool:

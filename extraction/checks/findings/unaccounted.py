@@ -175,6 +175,8 @@ def _in_the_reply(claim: Claim, remarks: list[Remark]) -> Iterator[Clause]:
 
 
 def _tells_of_a_deed(clause: Clause) -> bool:
+    if clause.has("welcomes"):
+        return False
     if (
         not clause.opens_with("self")
         or (clause.has("will") and not clause.is_han)
