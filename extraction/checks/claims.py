@@ -72,6 +72,15 @@ class Claim:
             and not self._side(clause)
         )
 
+    def is_from_the_other_side(self, clause: Clause) -> bool:
+        owner = self.script.people.speaking_as(self.speaker)
+        return owner is not None and owner.side is not None and self._side(clause) not in {None, owner.side}
+
+    def is_a_colleagues(self, clause: Clause) -> bool:
+        owner = self.script.people.speaking_as(self.speaker)
+        is_same_side = owner is not None and owner.side is not None and self._side(clause) == owner.side
+        return is_same_side and clause.speaker != self.speaker
+
     def _side(self, clause: Clause) -> str | None:
         person = self.script.people.speaking_as(clause.speaker)
         return person.side if person else None

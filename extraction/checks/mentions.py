@@ -93,10 +93,10 @@ def _naming(claim: Claim, before: Term | None, run: list[Term]) -> Mention | Non
     )
     if is_qualified and len(ours) == 1:
         return None
-    is_head = any(keys([run[at]]) & claim.heads or run[at].sense.thing in claim.things for at in ours)
+    word = run[ours[-1]]
+    is_its_name = bool(keys([word]) & claim.heads) or len(claim.script.offsets_of(word.words[0])) <= _RARE
     is_definite = before is not None and before.means("definite")
-    is_same_word = any(keys([run[at]]) & claim.topic for at in ours)
-    return "plain" if len(ours) > 1 or (is_head and is_definite and is_same_word) else "loose"
+    return "plain" if len(ours) > 1 or (is_definite and is_its_name) else "loose"
 
 
 def _is_ours(claim: Claim, term: Term) -> bool:

@@ -182,7 +182,10 @@ def _swallows(words: list[str], at: int, length: int, sense: Sense) -> bool:
     size, following = _longest_phrase(words, at + length - 1, len(words))
     if size == 1:
         return False
-    if is_han(words[at]):  # 26日前提交 holds no 前提, and 好的话 does hold 的话
+    if is_han(words[at]):  # 26日前提交 holds no 前提, 好的话 holds 的话, and 行不用了 holds 不用了
         splits_a_verb = length == 2 and "verb" in following.tags and words[at] in "前后"
-        return splits_a_verb or words[at + length - 1 : at + length + 1] == ["的", "话"]
+        hides_a_no = (
+            not following.tags.isdisjoint({"withdrawal", "caveat", "unable"}) and not sense.tags & _DOUBTS
+        )
+        return splits_a_verb or hides_a_no or words[at + length - 1 : at + length + 1] == ["的", "话"]
     return bool(following.tags & _DOUBTS) and not sense.tags & (_DOUBTS | {"courtesy"})

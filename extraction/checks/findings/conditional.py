@@ -6,7 +6,6 @@ from itertools import pairwise
 from core.values import phrase
 from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
-from extraction.checks.commitments import commitment_in
 from extraction.checks.remarks import Remark
 from extraction.checks.terms import first
 from extraction.checks.topics import is_topical, keys
@@ -90,6 +89,13 @@ def _is_tacked_on(claim: Claim, remark: Remark) -> bool:
         and condition.opens_with("definite", "determiner", "it_is")
     ):
         return True  # 这得看…
+    if (
+        before
+        and condition.joint == "none"
+        and _is_only_about_it(before[-1])
+        and condition.speaker == claim.speaker
+    ):
+        return True  # "That only happens if…"
     if any(clause.keys - claim.said for clause in before) or condition.is_question:
         return False
     if before and condition.has("proviso") and condition.joint == "none":
@@ -104,13 +110,19 @@ def _is_tacked_on(claim: Claim, remark: Remark) -> bool:
     return opens and (is_marked or is_plain) and not _has_its_own_outcome(claim, condition)
 
 
-def _is_the_listeners_plan(claim: Claim, condition: Clause) -> bool:
-    """As in "I'll forward it once I have it" and 收到以后我跟老板商量."""
-    beside = claim.script.sentence(condition.sentence)[max(condition.place - 1, 0) : condition.place + 2]
-    plans = (commitment_in(claim.script, clause) for clause in beside)
-    return not condition.has("negation") and (
-        any(plan and plan.kind == "promise" for plan in plans) or (condition.is_han and condition.has("self"))
+def _is_only_about_it(clause: Clause) -> bool:
+    return (
+        clause.opens_with("subject")
+        and not clause.has("self", "to_you", "auxiliary")
+        and len(clause.body) <= 2
     )
+
+
+def _is_the_listeners_plan(claim: Claim, condition: Clause) -> bool:
+    """As in "I'll forward it once I have it", "I'll wait for it" and 收到以后我跟老板商量."""
+    beside = claim.script.sentence(condition.sentence)[max(condition.place - 1, 0) : condition.place + 2]
+    plans = any(clause.has("self") and clause.has("will") for clause in beside)
+    return plans and not condition.has("negation") and not claim.is_a_colleagues(condition)
 
 
 def _awaits_approval(claim: Claim, remark: Remark) -> bool:

@@ -32,27 +32,22 @@ def _hands_over(claim: Claim, remark: Remark) -> bool:
         )
     if said.has("alone") and said.has("self", "offer") and remark.where == "reply" and not claim.is_agreed:
         return True
-    offers_the_act = (
-        said.has("self") and bool(acts(said.terms) & claim.acts) and _is_a_colleagues(claim, said)
-    )
+    offers_the_act = said.has("self") and bool(acts(said.terms) & claim.acts) and claim.is_a_colleagues(said)
     if not remark.points_at_it or not (is_close or remark.names_it or offers_the_act):
         return False
-    if _puts_a_colleague_forward(claim, said) or (delegate(claim, said) and acts(said.terms) & claim.acts):
+    if _puts_a_colleague_forward(claim, said) or (
+        delegate(claim, said) and acts(said.terms) & (claim.acts | {"handle"})
+    ):
         return True
     found = commitment_in(claim.script, said)
     if found is None or said in claim.acceptance:
         return False
     asks_for_it = (
-        found.kind == "request" and remark.names_it and said.has("to_me") and _is_a_colleagues(claim, said)
+        found.kind == "request" and remark.names_it and said.has("to_me") and claim.is_a_colleagues(said)
     )
     if asks_for_it or (said.has("alone") and said.speaker != claim.speaker):
         return True
     return bool(found.acts & (claim.acts | {"handle"})) and _binds_another(claim, remark, found)
-
-
-def _is_a_colleagues(claim: Claim, said: Clause) -> bool:
-    speaker, owner = (claim.script.people.speaking_as(label) for label in (said.speaker, claim.speaker))
-    return bool(speaker and owner and speaker != owner and speaker.side and speaker.side == owner.side)
 
 
 def _puts_a_colleague_forward(claim: Claim, said: Clause) -> bool:

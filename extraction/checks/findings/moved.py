@@ -36,6 +36,8 @@ def _is_for_this(claim: Claim, remark: Remark, time: Term) -> bool:
     found = commitment_in(claim.script, said)
     if found and not found.acts & claim.acts and not said.has("change") and found.acts - {"handle"}:
         return False  # "Great, I'll read it on Monday."
+    if found and found.kind == "promise" and claim.is_from_the_other_side(said) and not said.has("change"):
+        return False  # "I'll share the quote with my team next week."
     is_restated = found is not None and bool(found.acts & claim.acts)
     if not claim.times and resolve(time, claim.script.call.started_at).kind == "vague" and is_restated:
         return False  # "I'll send that shortly" adds no day
