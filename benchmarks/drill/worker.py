@@ -1,6 +1,7 @@
 """A worker's process. Importing this sets Django up, so that a killed one is replaced by a mere fork."""
 
-import threading
+import multiprocessing
+import os
 from unittest.mock import patch
 
 import django
@@ -17,4 +18,6 @@ def work(looks_up: bool) -> None:
     if not looks_up:  # The product has no such switch.
         patch("crm_sync.delivery.protocol.Attempt._recover", return_value=None).start()
     with Worker(["delivery"]).running():
-        threading.Event().wait()
+        if drill := multiprocessing.parent_process():
+            drill.join()  # So that a drill which is itself killed leaves no worker behind.
+        os._exit(0)
