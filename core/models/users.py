@@ -18,6 +18,9 @@ class Role(models.TextChoices):
     ADMIN = "admin", _("Admin")
 
 
+_RANKS = {role: rank for rank, role in enumerate(Role.values)}
+
+
 class User(AbstractUser):
     role = models.CharField(_("role"), max_length=20, choices=Role, default=Role.REVIEWER)
     team = models.CharField(_("team"), max_length=100, blank=True)
@@ -56,7 +59,7 @@ class User(AbstractUser):
         return self.email.lower()
 
     def has_role(self, role: Role) -> bool:
-        return self.is_active and Role.values.index(self.role) >= Role.values.index(role)
+        return self.is_active and _RANKS[self.role] >= _RANKS[role]
 
     @property
     def is_reviewer(self) -> bool:

@@ -83,6 +83,10 @@ class Contact(Person):
         Company, null=True, blank=True, on_delete=models.PROTECT, related_name="contacts"
     )
 
+    class Meta(Person.Meta):
+        # SQLite would otherwise look for several addresses among all of a CRM's contacts.
+        indexes = [models.Index(fields=["crm", "email"])]
+
 
 class Pipeline(Record):
     pass

@@ -9,7 +9,7 @@ from django import forms
 from django.conf import settings
 from django.db.models import Q
 from django.utils import timezone
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from core.forms import DateInput
@@ -31,10 +31,6 @@ _GROUPED_DIGITS = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 
 
 class Choice(forms.Select):
-    """Django's own template includes another for each option, which is slow for a large team."""
-
-    template_name = "review/queue/choice.html"
-
     def __init__(self, choices: Iterable[tuple[str, object]], *, previews: bool = False) -> None:
         super().__init__({"data-previews": previews}, list(dict(choices).items()))
 
@@ -135,7 +131,7 @@ class DealForm(_OnDealForm):
 
 
 class FollowUpForm(ActionForm):
-    address = forms.CharField(label=_("To"), required=False)
+    address = forms.CharField(label=pgettext_lazy("mail header", "To"), required=False)
     subject = forms.CharField(label=_("Subject"), max_length=200, widget=_wrapping_line())
     body = forms.CharField(label=_("Message"), max_length=20_000, widget=forms.Textarea({"rows": 8}))
     handling = forms.CharField(label=_("On approval"), widget=Choice(HANDLINGS.items(), previews=True))

@@ -84,8 +84,8 @@ def before(actions: Actions, place: CandidateAction, limit: int) -> list[Candida
 
 
 def window(actions: Actions, place: CandidateAction | None) -> Window:
-    actions = actions.select_related(None).select_related("assessment__content")
-    actions = actions.prefetch_related("transcript", "deal", "claimed_by")
+    actions = actions.select_related(None).select_related("assessment__content", "transcript", "deal")
+    actions = actions.prefetch_related("claimed_by")
     above = before(actions, place, ROWS_BEFORE + 1) if place else []
     own = list(actions.filter(pk=place.pk)) if place else []
     below = after(actions, place, ROWS_AFTER + 1)

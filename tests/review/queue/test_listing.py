@@ -164,7 +164,7 @@ def test_query_counts_do_not_grow_with_the_queue(propose, dana):
     short = list(counts(*actions[1:3]))
     price_change(propose)
     propose(no_action())
-    assert short == list(counts(*actions[3:5])) == [28, 14, 30, 18]
+    assert short == list(counts(*actions[3:5])) == [24, 10, 30, 18]
 
 
 def test_the_benchmark_fills_with_actions_that_can_be_decided(transactional_db, dana, reviewer, monkeypatch):
