@@ -82,7 +82,7 @@ def _signs(deal: Deal, terms: dict[str, float], clues: _Clues) -> list[tuple[flo
         (60 * any(_domain(each.email) in clues.domains for each in contacts), phrase("Same mail domain")),
         (60 * share(clues.title), phrase("Named in the title")),
         (25 * any(listed.named(label) for label in clues.labels), phrase("A speaker has a contact's name")),
-        (25 * share(clues.heard), phrase("Named in the call")),
+        (30 * share(clues.heard), phrase("Named in the call")),
         (15 * (deal.owner_id in clues.hosts), phrase("One of the host's deals")),
     ]
     return [sign for sign in signs if sign[0]]
