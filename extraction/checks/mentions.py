@@ -39,7 +39,7 @@ def mention_in(claim: Claim, clause: Clause) -> Mention | None:
 def clauses_with_its_words(claim: Claim) -> list[Clause]:
     """Searches the text itself, so that only the sentences that could matter are parsed."""
     script, own = claim.script, claim.clauses[0]
-    offsets = {at for needle in _needles(claim) for at in _telling(script, *needle)} | _in_pairs(claim)
+    offsets = {at for needle in _needles(claim) for at in _telling(script, *needle)} | _by_lesser_words(claim)
     offsets.update(*map(script.offsets_of, _pointers(claim)))
     ours = [
         at
@@ -62,11 +62,15 @@ def _telling(script: Script, word: str, ending: int) -> list[int]:
     ]
 
 
-def _in_pairs(claim: Claim) -> set[int]:
-    """The title's lesser words count beside one another ("the pen test"), and alone where they are rare."""
-    found = [claim.script.offsets_of(*_needle(key)) for key in claim.topic - claim.heads if len(key) > 1]
+def _by_lesser_words(claim: Claim) -> set[int]:
+    """The title's other words count where they are rare, dropped, or side by side as in "the pen test"."""
+    script = claim.script
+    found = [script.offsets_of(*_needle(key)) for key in claim.topic - claim.heads if len(key) > 1]
     rare = {at for offsets in found if len(offsets) <= _RARE for at in offsets}
-    return rare | {at for at, following in pairwise(sorted(chain(*found))) if following - at < _BESIDE}
+    every = sorted(chain(*found))[-_MAX_MENTIONS:]
+    later = (at for at in every if at > claim.clauses[0].end)
+    dropped = {at for at in later if script.may_have("drops", max(at - _BESIDE, 0), at)}
+    return rare | dropped | {at for at, following in pairwise(every) if following - at < _BESIDE}
 
 
 def _names(clause: Clause) -> Iterator[tuple[Term | None, list[Term]]]:
