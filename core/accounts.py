@@ -9,6 +9,7 @@ from django.utils import timezone
 from core import audit
 from core.access import require
 from core.errors import Conflict, Invalid
+from core.i18n import term
 from core.models import ApiToken, Role, User
 from core.values import phrase
 
@@ -22,7 +23,7 @@ def add_user(name: str, *, role: Role, actor: User | None, **details: str) -> tu
     user = User(username=name, role=role, **details)
     user.set_password(password)
     _save(user)
-    summary = phrase("Added the user %(name)s as %(role)s", name=name, role=role)
+    summary = phrase("Added the user %(name)s as %(role)s", name=name, role=term(Role(role).label))
     audit.record("user.added", summary, actor=actor, subject=user)
     return user, password
 
@@ -38,7 +39,8 @@ def change_user(user: User, *, actor: User, **changes: str) -> None:
         setattr(user, name, changes[name])
     _save(user)
     if "role" in changed:
-        summary = phrase("Changed the role of %(name)s to %(role)s", name=user.username, role=user.role)
+        role = term(Role(user.role).label)
+        summary = phrase("Changed the role of %(name)s to %(role)s", name=user.username, role=role)
         audit.record("user.role_changed", summary, actor=actor, subject=user)
     if changed - {"role"}:
         summary = phrase("Changed the name, address or team of %(name)s", name=user.username)

@@ -1,8 +1,18 @@
 from typing import Any
 
-from django.utils.translation import gettext
+from django.utils.translation import gettext, override
+from django_stubs_ext import StrOrPromise
 
 from core.values import Phrase
+
+# Parameters that hold a `term`. Any other may be a person's words, and is never translated.
+TERMS = {"mode", "role", "type"}
+
+
+def term(label: StrOrPromise) -> str:
+    """A label as a phrase stores it: in English, for `say` to translate for each reader."""
+    with override(None):
+        return str(label)
 
 
 def say(phrase: Phrase | dict[str, Any] | None) -> str:
@@ -10,4 +20,5 @@ def say(phrase: Phrase | dict[str, Any] | None) -> str:
     if not phrase:
         return ""
     phrase = Phrase.model_validate(phrase)
-    return gettext(phrase.template) % phrase.params
+    terms = {name: gettext(value) for name, value in phrase.params.items() if name in TERMS}
+    return gettext(phrase.template) % (phrase.params | terms)

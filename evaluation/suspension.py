@@ -7,13 +7,14 @@ from django.urls import reverse
 from django.utils import translation
 
 from core import audit, jobs, links
-from core.i18n import say
+from core.i18n import say, term
 from core.models import AuditEvent, Hold, Role, User
 from core.values import phrase
 from evaluation.measures.thresholds import Evidence
 from evaluation.models import Sample
 from evaluation.samples.collecting import on_sample
 from review import policies
+from review.kinds.base import ACTION_KINDS
 from review.models import Policy
 
 SUSPENDED = "policy.suspended"
@@ -29,9 +30,9 @@ def suspend_if_condemned(sample: Sample) -> None:
         return
     policies.set_policy(policy.action_type, actor=None, mode="review")
     summary = phrase(
-        "Automatic approval of %(type)s has suspended itself: "
+        "Automatic approval of “%(type)s” has suspended itself: "
         "%(wrong)s of %(reviewed)s spot checks were wrong.",
-        type=policy.action_type,
+        type=term(ACTION_KINDS[policy.action_type].label),
         wrong=evidence.wrong,
         reviewed=evidence.reviewed,
     )

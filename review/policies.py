@@ -8,10 +8,12 @@ from django.db import transaction
 from core import audit
 from core.access import require
 from core.errors import Conflict, Invalid
+from core.i18n import term
 from core.models import Role, User
 from core.values import phrase
 from extraction.models import ExtractionOptions
 from review.kinds.base import ACTION_KINDS
+from review.kinds.modes import MODES
 from review.models import Policy, ReviewOptions
 from review.sellers import waiting
 
@@ -57,9 +59,10 @@ def set_policy(
     policy._history_user = actor  # type: ignore[attr-defined]
     policy.save()
     summary = phrase(
-        "Saved policy %(policy)s: %(mode)s, threshold %(threshold)s",
-        policy=policy,
-        mode=policy.mode,
+        "Saved policy “%(type)s” v%(version)s: %(mode)s, threshold %(threshold)s",
+        type=term(kind.label),
+        version=policy.version,
+        mode=term(MODES[policy.mode].label),
         threshold=f"{policy.threshold:.2f}",
     )
     waiting.release_due()

@@ -8,6 +8,7 @@ from django.core.validators import RegexValidator
 from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from core.forms import DateInput
 from crm_sync.models import Deal, Owner, Pipeline, Stage, Task, Ticket
@@ -73,7 +74,9 @@ class ContactForm(OwnerForm):
 
 
 class StageForm(NamedForm):
-    pipeline = forms.ModelChoiceField(Pipeline.objects.none(), label=_("Pipeline"), empty_label=None)
+    pipeline = forms.ModelChoiceField(
+        Pipeline.objects.none(), label=pgettext_lazy("of deals", "Pipeline"), empty_label=None
+    )
     position = forms.IntegerField(label=_("Position"), min_value=0, max_value=999)
     closes = forms.BooleanField(label=_("A deal in this stage is won or lost"), required=False)
 
@@ -143,7 +146,7 @@ class TicketForm(RecordForm):
 
 
 class LinkForm(forms.Form):
-    name = forms.CharField(label=_("Name"), max_length=255, required=False)
+    name = forms.CharField(label=pgettext_lazy("of a person", "Name"), max_length=255, required=False)
     email = forms.EmailField(label=_("E-mail address"), max_length=254, required=False)
 
     def clean(self) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from django import forms
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from core.errors import Invalid
@@ -30,7 +30,9 @@ class TicketForm(ActionForm):
 
 
 class NotificationForm(ActionForm):
-    recipient = forms.ChoiceField(label=_("To"), widget=forms.Select({"data-previews": True}))
+    recipient = forms.ChoiceField(
+        label=pgettext_lazy("mail header", "To"), widget=forms.Select({"data-previews": True})
+    )
     channel = forms.ChoiceField(label=_("Channel"), widget=forms.Select({"data-previews": True}))
     subject = forms.CharField(label=_("Subject"), max_length=kinds.LONGEST_TITLE)
     message = forms.CharField(

@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from extraction.options import LONGEST_RETENTION_DAYS
 from support import addresses
@@ -34,7 +35,7 @@ class StartForm(_WithAddresses):
     message = forms.CharField(
         label=_("The customer's message"), widget=forms.Textarea({"rows": 4, "autofocus": True})
     )
-    name = forms.CharField(label=_("Name"), required=False, max_length=200)
+    name = forms.CharField(label=pgettext_lazy("of a person", "Name"), required=False, max_length=200)
     id = forms.CharField(label=_("Customer id"), required=False, max_length=200)
 
     def __init__(self, *args: Any) -> None:

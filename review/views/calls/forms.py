@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from django import forms
 from django.core.exceptions import ValidationError
 from django.utils import timezone
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from core.forms import DateInput
@@ -138,7 +138,7 @@ class DateForm(WhenForm):
 class SpeakerForm(forms.Form):
     # A label can hold a line break, which a browser would change; so a speaker is known by position.
     position = forms.IntegerField(required=False, min_value=0, widget=forms.HiddenInput)
-    name = forms.CharField(label=_("Name"), max_length=MAX_NAME)
+    name = forms.CharField(label=pgettext_lazy("of a person", "Name"), max_length=MAX_NAME)
     side = forms.ChoiceField(
         label=_("Side"),
         required=False,
