@@ -38,6 +38,8 @@ from review.models import Assessment, CandidateAction, Decision, Proposal
 TURNS_IN_A_CALL = 300
 FOLLOW_UP_EVERY = 3
 REJECTED_EVERY, WAITING_EVERY = 7, 10
+TEAMS = 100
+"""Each has the demo's few sellers, under addresses of its own."""
 YEAR_SECONDS = 365 * 24 * 3600
 MARK = "copy-0-"
 """In every id that a copy must make its own."""
@@ -189,6 +191,8 @@ def _copied(field: Field[Any, Any], strides: Strides, age: str) -> str:
     if kind == "DateTimeField" or field.name == "due_date":
         shift = "datetime" if kind == "DateTimeField" else "date"
         return f"{old} - {age} * interval '1 s'" if on_postgres else f"{shift}({old}, (-{age}) || ' seconds')"
+    if model is CallSeller and field.name == "address":
+        return f"CASE n % {TEAMS} WHEN 0 THEN {old} ELSE (n % {TEAMS}) || '.' || {old} END"
     if field.name == "scope":
         return moved("call:", Transcript)
     if field.name == "subject":

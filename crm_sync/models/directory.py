@@ -6,6 +6,8 @@ from uuid import uuid4
 
 from django.conf import settings
 from django.db import models
+from django.db.models.functions import Upper
+from django.db.models.lookups import IContains
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -114,6 +116,15 @@ class Deal(Record):
     )
     contacts = models.ManyToManyField(Contact, blank=True, related_name="deals")
     changes = models.JSONField(default=dict, editable=False, help_text="For each field, when it last changed")
+
+    class Meta(Record.Meta):
+        indexes = [models.Index(fields=["external_id"]), models.Index(Upper("name"), name="deals_by_name")]
+
+    @classmethod
+    def name_contains(cls, word: str) -> models.Q:
+        """For rows that have a `deal`. Given a join, PostgreSQL reads every deal, however few the rows."""
+        name = cls.objects.filter(pk=models.OuterRef("deal")).values("name")
+        return models.Q(IContains(models.Subquery(name), word))
 
     @property
     def is_closed(self) -> bool:

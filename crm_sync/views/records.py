@@ -32,7 +32,7 @@ def index(request: SignedInRequest, section: Section) -> HttpResponse:
     rows = section.matching(words, state)
     if not section.is_paged:
         page = Page(list(rows), None)
-    elif words:
+    elif words or state == "closed":
         page = Stretch.requested(request, section.rows()).page_of(rows)
     else:
         page = requested_page(request, rows)

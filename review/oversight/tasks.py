@@ -11,7 +11,7 @@ from django.utils import timezone
 from core.errors import Conflict
 from core.models import User
 from core.values import Value, phrase
-from crm_sync.models import Task
+from crm_sync.models import Deal, Task
 from crm_sync.models.outbox import TROUBLED
 from review import corrections
 from review.models import CandidateAction, Decision
@@ -45,7 +45,7 @@ class TaskFilter(Value):
             (self.stuck, Q(delivery__in=TROUBLED)),
         ]
         for word in self.q.split():
-            conditions.append((word, Q(title__icontains=word) | Q(deal__name__icontains=word)))
+            conditions.append((word, Q(title__icontains=word) | Deal.name_contains(word)))
         return tasks.filter(*(condition for wanted, condition in conditions if wanted))
 
 

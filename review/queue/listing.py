@@ -48,8 +48,13 @@ def waiting_for(user: User, *, with_backlog: bool = False, with_sellers: bool | 
     return waiting if with_backlog else waiting.filter(priority__in=_LIVE)
 
 
+def has_any(actions: Actions) -> bool:
+    """In the queue's order. `exists` drops it, and PostgreSQL may then read every decided action first."""
+    return bool(actions.values("pk")[:1])
+
+
 def capped_count(actions: Actions) -> str:
-    count = actions.order_by().values("pk")[: MOST_COUNTED + 1].count()
+    count = actions.values("pk")[: MOST_COUNTED + 1].count()
     return f"{MOST_COUNTED}+" if count > MOST_COUNTED else str(count)
 
 

@@ -17,6 +17,7 @@ from core.access import SignedInRequest, role_required
 from core.forms import DateInput
 from core.models import Role
 from core.paging import Page, page_of
+from crm_sync.models import Deal
 from extraction.models import Transcript
 from review.access import calls_for, deals_for
 from review.views.calls.outcomes import UNDER_WAY, listed_calls, rows_of, under_way
@@ -123,7 +124,7 @@ def _page(visible: QuerySet[Transcript], chosen: dict[str, Any]) -> Page[Transcr
 def _unindexed(chosen: dict[str, Any]) -> Q:
     conditions = _SCANNED.get(chosen.get("show", ""), Q())
     for word in chosen.get("q", "").split()[:8]:
-        conditions &= Q(search_text__contains=word.casefold()) | Q(deal__name__icontains=word)
+        conditions &= Q(search_text__contains=word.casefold()) | Deal.name_contains(word)
     # The day where the call took place, which is the one that the list shows. SQLite works that out in
     # Python, so a rough comparison goes first.
     day = TruncDate(ExpressionWrapper(F("started_at") + F("utc_offset"), DateTimeField()), tzinfo=UTC)

@@ -15,7 +15,7 @@ from core.access import SignedInRequest, role_required
 from core.links import absolute
 from core.models import Role, User
 from core.paging import Stretch, page_of, requested_page
-from crm_sync.models import Delivery
+from crm_sync.models import Deal, Delivery
 from crm_sync.models.outbox import TROUBLED
 from crm_sync.writes import DealUpdate
 from review.access import deal_changes_for
@@ -28,7 +28,7 @@ from review.views.oversight.live import render_live
 
 EXPORTED_AT_ONCE = 500
 SEARCHED_AT_ONCE = 5000
-UNINDEXED = ("q", "automatic")
+UNINDEXED = ("q", "seller", "automatic")
 
 
 @dataclass(frozen=True)
@@ -111,7 +111,7 @@ def _found(user: User, filters: DealChangeFilters) -> QuerySet[Delivery]:
         "automatic": Q(Exists(Decision.objects.filter(pk=OuterRef("decision_id"), actor=None))),
         "stuck": Q(action_id__in=Delivery.objects.filter(state__in=TROUBLED).values("action_id")),
     }
-    changes = changes.filter(*(Q(deal__name__icontains=word) for word in wanted["q"].split()))
+    changes = changes.filter(*(Deal.name_contains(word) for word in wanted["q"].split()))
     return changes.filter(*(condition for name, condition in conditions.items() if wanted[name]))
 
 

@@ -45,12 +45,12 @@ class Screen:
         if card:
             context |= self.evidence(card.action, whole=card.action.action_type == "no_action")
         else:
-            context["held_by_others"] = self.waiting.exists()
+            context["held_by_others"] = listing.has_any(self.waiting)
             context["searched"] = listing.SEARCHED_AT_ONCE
             if not self.filters.chosen:
-                context["has_backlog"] = listing.waiting_for(self.user, with_backlog=True).exists()
-                context["with_sellers"] = (
-                    self.user.is_reviewer and listing.waiting_for(self.user, with_sellers=True).exists()
+                context["has_backlog"] = listing.has_any(listing.waiting_for(self.user, with_backlog=True))
+                context["with_sellers"] = self.user.is_reviewer and listing.has_any(
+                    listing.waiting_for(self.user, with_sellers=True)
                 )
         if self.request.htmx:
             return self.render("answer.html", context, status)
