@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle
+from pathlib import Path
 from typing import Any
 
 import httpx2
@@ -33,8 +34,8 @@ def run(site: Site, options: Namespace) -> dict[str, Any]:
     site.environment |= {
         "COUNTERSIGN_LEASE_SECONDS": str(LEASE_SECONDS),
         "COUNTERSIGN_CRM_SETTLE_SECONDS": str(LEASE_SECONDS),
-        "COUNTERSIGN_LOG_LEVEL": "CRITICAL",
     }
+    site.log = Path("faults.log").open("w")  # noqa: SIM115 - The processes write to it until the end.
     site.start()
     began, struck, faults = time.monotonic(), Counter[str](), cycle(_faults(site))
     with site.api() as api, ThreadPoolExecutor(1) as thread:

@@ -6,7 +6,7 @@ import sys
 from argparse import Namespace
 from contextlib import suppress
 from pathlib import Path
-from typing import Self
+from typing import Self, TextIO
 
 import httpx2
 import psutil
@@ -31,6 +31,7 @@ class Site:
     def __init__(self, postgres: Postgres | None, redis: Redis | None, options: Namespace) -> None:
         self.postgres, self.redis = postgres, redis
         self.workers: list[Process] = []
+        self.log: TextIO = sys.stderr
         self._size = options.workers if redis else 0
         self._started: list[Process] = []
 
@@ -96,7 +97,9 @@ class Site:
     def _spawn(self, *arguments: str) -> Process:
         command = [sys.executable, str(MANAGE), *arguments]
         self._started.append(
-            subprocess.Popen(command, env=self.environment, stdout=subprocess.PIPE, text=True)
+            subprocess.Popen(
+                command, env=self.environment, stdout=subprocess.PIPE, stderr=self.log, text=True
+            )
         )
         return self._started[-1]
 

@@ -48,10 +48,14 @@ class Section:
     def matching(self, words: str, state: str) -> QuerySet[Any]:
         rows = self.rows()
         for word in words.split()[:MOST_SEARCH_WORDS]:
-            rows = rows.filter(Q(*((f"{name}__icontains", word) for name in self.searched), _connector=Q.OR))
+            rows = rows.filter(Q(*(_contains(name, word) for name in self.searched), _connector=Q.OR))
         if self.is_open and state in ("open", "closed"):
             rows = rows.filter(self.is_open if state == "open" else ~self.is_open)
         return rows
+
+
+def _contains(column: str, word: str) -> Q:
+    return Deal.name_contains(word) if column == "deal__name" else Q((f"{column}__icontains", word))
 
 
 DEALS = Section(
