@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from core.values import phrase
 from extraction.checks.clauses import Clause
 from extraction.checks.findings.amount import amounts_in
 from extraction.checks.script import Script
@@ -25,13 +26,13 @@ def _updates(script: Script, clause: Clause) -> Iterator[Proposal]:
     for money in islice(amounts_in(clause), 2):
         if money.value != deal.amount:
             value = text_of(script, money.term.start, money.term.end)
-            reason = "A total was stated for the deal."
+            reason = phrase("A total was stated for the deal.")
             yield proposal(
                 "update_opportunity", reason, [quote(script, [clause])], field="amount", value=value
             )
     if clause.has("signing") and (day := clause.find("date")):
         value = text_of(script, day.start, day.end)
-        reason = "A day was given for signing."
+        reason = phrase("A day was given for signing.")
         yield proposal(
             "update_opportunity", reason, [quote(script, [clause])], field="close_date", value=value
         )

@@ -2,6 +2,7 @@
 
 import re
 
+from core.values import Phrase, phrase
 from extraction.checks.clauses import Clause
 from extraction.checks.commitments import commitment_in
 from extraction.checks.script import Script
@@ -11,8 +12,14 @@ Proposal = dict[str, object]
 _MAX_QUOTE = 600
 
 
-def proposal(action_type: str, reason: str, evidence: list[str], **fields: object) -> Proposal:
-    return {"action_type": action_type, **fields, "evidence": evidence, "reason": reason, "confidence": 1}
+def proposal(action_type: str, reason: Phrase, evidence: list[str], **fields: object) -> Proposal:
+    return {
+        "action_type": action_type,
+        **fields,
+        "evidence": evidence,
+        "reason": str(reason),
+        "confidence": 1,
+    }
 
 
 def text_of(script: Script, start: int, end: int) -> str:
@@ -30,7 +37,7 @@ def nothing_to_do(script: Script) -> Proposal:
     nearest = max(reversed(list(script)), key=lambda clause: _nearness(script, clause), default=None)
     words = quote(script, script.sentence(nearest.sentence)[nearest.place :]) if nearest else ""
     evidence = words or text_of(script, 0, len(script.text))[:_MAX_QUOTE] or "…"
-    return proposal("no_action", "Nobody made a firm commitment.", [evidence]) | {"confidence": 0.6}
+    return proposal("no_action", phrase("Nobody made a firm commitment."), [evidence]) | {"confidence": 0.6}
 
 
 def _nearness(script: Script, clause: Clause) -> int:

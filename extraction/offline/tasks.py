@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from core.values import phrase
 from extraction.checks.claims import Claim, claim_for
 from extraction.checks.commitments import commitment_in
 from extraction.checks.script import Script
@@ -38,9 +39,10 @@ def _task(claim: Claim, title: str) -> Proposal:
     evidence = [quote(script, claim.clauses)]
     if claim.acceptance:
         evidence.append(quote(script, claim.acceptance[:1]))
+    accepted, said = phrase("A request was accepted."), phrase("The speaker said that they would do this.")
     return proposal(
         "create_task",
-        "A request was accepted." if claim.acceptance else "The speaker said that they would do this.",
+        accepted if claim.acceptance else said,
         evidence,
         title=title,
         owner=owner.name if owner else claim.speaker,

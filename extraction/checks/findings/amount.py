@@ -133,7 +133,7 @@ def _has_another_subject(money: Money) -> bool:
     before = takewhile(lambda term: term is not money.term, said.body)
     subject = list(takewhile(lambda term: not term.means("preposition", "total", "auxiliary"), before))
     names_the_deal = first(said.body[len(subject) : len(subject) + 1], "contract", "purchase") is not None
-    is_strange = any(not term.tags and not term.sense.calendar for term in subject)
+    is_strange = any(not (term.tags or term.sense.calendar or term.sense.currencies) for term in subject)
     return is_strange and not (names_the_deal and first(subject[:1], "definite"))
 
 

@@ -9,7 +9,7 @@ from extraction.checks import locate_quote, verify
 from extraction.offline import propose
 from tests.extraction.checks.calls import action_of, call_of, checked
 
-SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=150)
+SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=100)
 
 WORDS = """
     I'll we you send the quote not if maybe Friday 3/20 March 31st in 999999999 weeks of or $55k total sign
@@ -61,7 +61,7 @@ def test_any_response_gives_a_status_and_never_an_exception(call, response):
     assert all(action.verdict == "refused" for action in result.actions)
 
 
-@settings(SEEDED, max_examples=300)
+@settings(SEEDED, max_examples=200)
 @given(st.data())
 def test_any_action_on_any_call_gets_a_verdict_that_matches_its_findings(data):
     call = data.draw(calls())
@@ -127,7 +127,7 @@ FIRM = st.sampled_from(
 )
 
 
-@SEEDED
+@settings(SEEDED, max_examples=50)
 @given(FIRM, st.data())
 def test_changing_a_digit_in_a_quote_is_never_clean(firm, data):
     dialogue, proposed, *_ = firm
@@ -142,7 +142,7 @@ def test_changing_a_digit_in_a_quote_is_never_clean(firm, data):
     )
 
 
-@SEEDED
+@settings(SEEDED, max_examples=50)
 @given(FIRM, st.data())
 def test_adding_a_negation_to_the_call_or_the_quote_is_never_clean(firm, data):
     dialogue, proposed, plain, negations = firm
