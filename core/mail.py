@@ -3,8 +3,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from django.conf import settings
-from django.core.mail import EmailMessage
+from django.core.mail import EmailMessage, send_mail
 from django.core.mail.backends.base import BaseEmailBackend
+
+from core import jobs
+from core.values import phrase
 
 
 class EmlFileBackend(BaseEmailBackend):
@@ -17,6 +20,14 @@ class EmlFileBackend(BaseEmailBackend):
             path.parent.mkdir(exist_ok=True)
             path.write_bytes(message.as_bytes())
         return len(email_messages)
+
+
+def send_from_job(address: str, subject: str, body: str) -> None:
+    """A notice to one of our own users, which does no harm if it arrives twice."""
+    try:
+        send_mail(subject, body, None, [address])
+    except OSError as error:
+        raise jobs.Retry(phrase("The mail server did not take the message.")) from error
 
 
 def is_kept_in_files() -> bool:

@@ -4,14 +4,13 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.contrib.auth.tokens import default_token_generator
-from django.core.mail import send_mail
 from django.db import transaction
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone, translation
 from django.utils.http import urlsafe_base64_encode
 
-from core import audit, jobs, links
+from core import audit, jobs, links, mail
 from core.models import AuditEvent, User
 from core.values import phrase
 
@@ -38,7 +37,4 @@ def send_link(lease: jobs.Lease) -> None:
     with translation.override(user.language or settings.LANGUAGE_CODE):
         subject = translation.gettext("Choose a new Countersign password")
         body = render_to_string("core/sign_in/link.txt", context)
-    try:
-        send_mail(subject, body, None, [user.email])
-    except OSError as error:
-        raise jobs.Retry(phrase("The mail server did not take the message.")) from error
+    mail.send_from_job(user.email, subject, body)

@@ -1,12 +1,11 @@
 """An automatic type goes back to review when its spot checks show that it errs too often."""
 
 from django.conf import settings
-from django.core.mail import send_mail
 from django.db.models import Count, Q
 from django.urls import reverse
 from django.utils import translation
 
-from core import audit, jobs, links
+from core import audit, jobs, links, mail
 from core.i18n import say, term
 from core.models import AuditEvent, Hold, Role, User
 from core.values import phrase
@@ -49,10 +48,7 @@ def tell_admin(lease: jobs.Lease) -> None:
     with translation.override(admin.language or settings.LANGUAGE_CODE):
         subject = translation.gettext("Countersign has suspended an automatic approval")
         body = f"{say(event.summary)}\n\n{links.absolute(reverse('policy'))}\n"
-    try:
-        send_mail(subject, body, None, [admin.email])
-    except OSError as error:
-        raise jobs.Retry(phrase("The mail server did not take the message.")) from error
+    mail.send_from_job(admin.email, subject, body)
 
 
 def _spot_checks(policy: Policy) -> Evidence:
