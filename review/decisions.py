@@ -7,7 +7,6 @@ from pydantic import ValidationError
 from core import audit
 from core.errors import Conflict, Forbidden, Invalid
 from core.hooks import Hook
-from core.i18n import term
 from core.models import Erasable, User
 from core.text import storable
 from core.values import Phrase, phrase
@@ -149,11 +148,7 @@ def _approve(action: CandidateAction, *, actor: User | None, policy: str, edits:
     state = State.APPROVED if write else State.RECORDED
     move(action, state=state, summary=kind.summary(final)[:255], **_DECIDED)
     if actor is None:
-        summary = phrase(
-            "Approved the action under policy “%(type)s” v%(version)s",
-            type=term(kind.label),
-            version=policy.version,
-        )
+        summary = phrase("Approved the action under %(policy)s", policy=policy)
     else:
         summary = phrase("Approved the action with edits") if changes else phrase("Approved the action")
     text = DecisionText(fields=final, changes=changes)
