@@ -202,6 +202,7 @@ ACCOUNT_EMAIL_VERIFICATION = "none"
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
 LOCALE_PATHS = [ASSETS_DIR / "locale"]
+FORMAT_MODULE_PATH = "core.formats"
 TIME_ZONE = _site.time_zone.key
 
 # Logs

@@ -65,7 +65,8 @@ class NamedForm(RecordForm):
     name = forms.CharField(label=_("Name"), max_length=255)
 
 
-class OwnerForm(NamedForm):
+class OwnerForm(RecordForm):
+    name = forms.CharField(label=pgettext_lazy("of a person", "Name"), max_length=255)
     email = forms.EmailField(label=_("E-mail address"), max_length=254, required=False)
 
 

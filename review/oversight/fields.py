@@ -13,7 +13,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from crm_sync.models import Deal, Owner
+from crm_sync.models import Deal, Owner, Ticket
 from review.kinds.base import Fields
 from review.kinds.deal import FIELD_LABELS
 from review.kinds.follow_up import HANDLINGS
@@ -43,6 +43,10 @@ LABELS: dict[str, StrOrPromise] = {
     "priority": _("Priority"),
     "assigned_team": _("Team"),
     "customer_id": _("Customer"),
+}
+_CHOICES: dict[str, Mapping[str, StrOrPromise]] = {
+    "priority": dict(Ticket.Priority.choices),
+    "channel": {"email": _("E-mail"), "sms": _("SMS")},
 }
 _POSITIONS = {name: position for position, name in enumerate(LABELS)}
 _DERIVED = {"contact_id", "company_id", "waiting_on_owner"}
@@ -91,6 +95,8 @@ class Wording:
             return deal_value(fields.get("field"), value)
         if name == "field":
             return str(FIELD_LABELS.get(value, value))
+        if name in _CHOICES:
+            return str(_CHOICES[name].get(value, value))
         if name == "handling":
             return str(HANDLINGS[value])
         if name in self._names and value:

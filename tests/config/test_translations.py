@@ -8,6 +8,7 @@ from pathlib import Path
 
 import polib
 import pytest
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.core.management import call_command
 from django.template.loader import render_to_string
 from django.urls import reverse
@@ -20,7 +21,7 @@ from review import policies
 from review.queue import digest
 from tests.core.factories import UserFactory
 from tests.programs import need
-from tests.review.factories import MAYA, TOM, call_json, task
+from tests.review.factories import MAYA, TOM, call_json, process, task
 
 ROOT = Path(__file__).parents[2]
 PO = Path("locale/zh_Hans/LC_MESSAGES/django.po")
@@ -102,6 +103,18 @@ def test_a_stored_finding_is_in_each_readers_language(client_of, chinese, review
     assert "Not firm: “" in client_of(reviewer).get(action.get_absolute_url()).text
 
 
+def test_the_offline_extractors_reason_is_translated(client_of, chinese):
+    action = process(call_json()).actions.get()
+    for path in (action.get_absolute_url(), reverse("queue-item", args=[action.pk])):
+        assert "发言人表示会做这件事。" in client_of(chinese).get(path).text
+
+
+def test_a_models_reason_stays_as_it_was_written(client_of, chinese, propose):
+    [action] = propose(task(reason="<b>100%</b> of %(it)s"))
+    for path in (action.get_absolute_url(), reverse("queue-item", args=[action.pk])):
+        assert "&lt;b&gt;100%&lt;/b&gt; of %(it)s" in client_of(chinese).get(path).text
+
+
 def test_roles_types_and_modes_follow_the_reader_and_not_the_writer(chinese):
     with translation.override("zh-hans"):
         accounts.add_user("Manager", role="reviewer", actor=chinese)
@@ -120,9 +133,14 @@ def test_a_moment_is_in_the_users_language_and_time_zone():
     assert ">2026年3月10日 01:05<" in text
 
 
+def test_amounts_are_grouped_in_chinese():
+    with translation.override("zh-hans"):
+        assert intcomma(2_600_000) == "2,600,000"
+
+
 def test_the_daily_mail_is_in_the_users_language(chinese, propose, mailoutbox, monkeypatch):
     monkeypatch.setattr(digest, "FROM_HOUR", 0)
-    propose(task(title="Send the SOC 2 report", confidence=0.1))
+    propose(task())
 
     digest.send_due()
 
