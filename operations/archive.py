@@ -8,6 +8,7 @@ backup opens in every later release.
 import gzip
 import json
 import zlib
+from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -58,7 +59,7 @@ def write(path: Path) -> int:
         print(header.model_dump_json(), file=file)
         for model in _models_at(executor, header).get_models(include_auto_created=True):
             for some in _rows_of(model):
-                print(json.dumps(dict(some), default=str, ensure_ascii=False), file=file)
+                print(json.dumps(dict(some), default=_as_text, ensure_ascii=False), file=file)
                 count += len(some.rows)
         print(Footer(row_count=count).model_dump_json(), file=file)
     return count
@@ -113,6 +114,11 @@ def _rows_of(model: type[Model]) -> Iterator[Rows]:
     rows = model._base_manager.order_by("pk").values_list(*columns).iterator(ROWS_PER_LINE)
     while some := [list(row) for row in islice(rows, ROWS_PER_LINE)]:
         yield Rows(model=model._meta.label_lower, columns=columns, rows=some)
+
+
+def _as_text(value: object) -> str:
+    """In the form that the field's `to_python` reads."""
+    return b64encode(value).decode() if isinstance(value, bytes | memoryview) else str(value)
 
 
 def _insertion(model: type[Model], line: Rows) -> tuple[str, list[list[Any]]]:
