@@ -11,7 +11,7 @@ from core.values import phrase
 from crm_sync.models import Delivery, Task
 from crm_sync.writes import DealUpdate, TaskCancel, TaskEdit, TaskFields
 from review import decisions
-from review.kinds.call import deal_with
+from review.kinds.call import day_from, deal_with
 from review.kinds.task import assignee_with
 from review.models import CandidateAction, Decision, DecisionText
 from review.transitions import expect, move
@@ -34,6 +34,8 @@ def edit_task(
         raise Invalid(phrase("A title has 1 to 200 characters."))
     if "assignee_id" in changes and fields.assignee_id:
         assignee_with(fields.assignee_id)
+    if "due_date" in changes and fields.due_date:
+        day_from(fields.due_date)
 
     text = DecisionText(fields=after, changes=changes, note=note)
     decision = decisions.record(

@@ -1,7 +1,8 @@
 """What the actions of a call have in common."""
 
 from abc import abstractmethod
-from datetime import timedelta
+from contextlib import suppress
+from datetime import date, timedelta
 from typing import Any
 
 from django.utils import timezone
@@ -13,6 +14,7 @@ from core.values import phrase
 from crm_sync.models import Deal
 from crm_sync.writes import Source
 from extraction.call import Call
+from extraction.intake import YEARS
 from extraction.models import Revision, Transcript
 from extraction.verdicts import CheckedAction
 from review.access import may_see
@@ -84,3 +86,12 @@ def deal_with(deal_id: object, actor: User | None = None) -> Deal:
     if deal is None or not may_see(actor, deal):
         raise Invalid(phrase("The CRM has no deal %(id)s.", id=deal_id))
     return deal
+
+
+def day_from(value: object) -> date:
+    """A day that a person gave. A browser's date field takes "26" for the year 26."""
+    with suppress(ValueError):
+        day = date.fromisoformat(str(value))
+        if day.year in YEARS:
+            return day
+    raise Invalid(phrase("Write the date as year, month and day, such as 2027-03-31."))

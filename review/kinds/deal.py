@@ -1,4 +1,3 @@
-from datetime import date
 from decimal import Decimal
 from typing import Annotated, Any
 
@@ -15,7 +14,7 @@ from extraction.call import Call
 from extraction.models import Transcript
 from extraction.verdicts import CheckedAction
 from review.kinds.base import Fields, Payload, register
-from review.kinds.call import CallActionKind, call_of, deal_with, one_line, source_of, words_in
+from review.kinds.call import CallActionKind, call_of, day_from, deal_with, one_line, source_of, words_in
 from review.models import CandidateAction, Policy
 from review.rule import Reason, reason
 
@@ -134,8 +133,5 @@ def _canonical(deal: Deal, field: str, value: object) -> str:
         except ValidationError:
             raise Invalid(phrase("Write the amount as a plain number, such as 55000.50.")) from None
     if field == "close_date":
-        try:
-            return date.fromisoformat(text).isoformat()
-        except ValueError:
-            raise Invalid(phrase("Write the date as year, month and day, such as 2027-03-31.")) from None
+        return day_from(text).isoformat()
     return text

@@ -17,7 +17,7 @@ from extraction.checks import same_thing
 from extraction.models import CallSeller, Transcript
 from extraction.verdicts import CheckedAction
 from review.kinds.base import Fields, Payload, register
-from review.kinds.call import CallActionKind, call_of, deal_with, one_line, source_of, words_in
+from review.kinds.call import CallActionKind, call_of, day_from, deal_with, one_line, source_of, words_in
 from review.models import CandidateAction
 from review.rule import Reason, reason
 
@@ -80,6 +80,7 @@ class CreateTask(CallActionKind[TaskPayload]):
             company = deal_with(edits["deal_id"], actor).company
             derived |= {"company_id": company and company.external_id, "contact_id": None}
         if "due_date" in edits:
+            edits = edits | {"due_date": edits["due_date"] and day_from(edits["due_date"]).isoformat()}
             derived["reminder_date"] = _reminder(edits["due_date"])
         if isinstance(edits.get("title"), str):
             edits = edits | {"title": " ".join(edits["title"].split())}
