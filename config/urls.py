@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from config.api import api
+from config.api import api, no_such_route
 
 urlpatterns = [
     path("", include("core.urls")),
@@ -11,4 +11,5 @@ urlpatterns = [
     path("", include("evaluation.urls")),
     path("", include("operations.urls")),
     path("api/v1/", api.urls),
+    path("api/v1/<path:route>", no_such_route),
 ]

@@ -18,7 +18,7 @@ WHO_MAY = {
     "anyone": """
         /  /healthz  /readyz  /language/  /sign-out/
         /sign-in/  /sign-in/forgot/  /sign-in/new-password/*/*/  /sign-in/*/  /sign-in/*/callback/
-        /api/v1/  /api/v1/docs  /api/v1/openapi.json
+        /api/v1/  /api/v1/docs  /api/v1/openapi.json  /api/v1/*
     """,
     "seller": """
         /settings/  /settings/profile/  /settings/profile/password/

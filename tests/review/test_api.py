@@ -69,6 +69,35 @@ def test_a_bad_call_is_told_why(api, body, cause):
     assert cause in response.json()["detail"]
 
 
+@pytest.mark.parametrize(
+    ("method", "route", "body", "status", "cause"),
+    [
+        ("GET", "actions?state=waiting", "", 422, "state: Input should be 'pending'"),
+        ("POST", "actions/1/approve", '{"fields": {}}', 422, "version: Field required"),
+        ("POST", "actions/1/approve", "", 422, "body: Field required"),
+        ("GET", "actions/first", "", 422, "action_id: "),
+        ("POST", "action/1/approve", "{}", 404, "No such route"),
+    ],
+)
+def test_an_error_is_text_that_names_its_cause(api, method, route, body, status, cause):
+    response = api.generic(method, f"/api/v1/{route}", body, JSON)
+    assert response.status_code == status
+    assert response.json()["detail"].startswith(cause)
+
+
+@pytest.mark.parametrize("day", ["0026-12-31", "2926-12-31"])
+def test_a_mistyped_year_is_not_written(api_of, manager, propose, day):
+    api, [action] = api_of(manager), propose(task())
+    approve, mistyped = f"/api/v1/actions/{action.pk}/approve", {"fields": {"due_date": day}}
+    refusals = [api.post(approve, {"version": action.version, **mistyped}, JSON)]
+    api.post(approve, {"version": action.version}, JSON)
+    jobs.run_due()
+    [written] = api.get("/api/v1/tasks").json()["items"]
+    edit = {"version": written["version"], "reason": "plans_changed", **mistyped}
+    refusals.append(api.post(f"/api/v1/tasks/{written['id']}/edit", edit, JSON))
+    assert [(each.status_code, "year" in each.json()["detail"]) for each in refusals] == [(422, True)] * 2
+
+
 def test_an_oversized_call_is_refused(api, settings):
     settings.DATA_UPLOAD_MAX_MEMORY_SIZE = 100
     assert api.post("/api/v1/calls", call_json(), JSON).status_code == 413
