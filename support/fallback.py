@@ -29,7 +29,7 @@ def answer(history: History) -> Completion:
     if not needs_person and not terms.asked(said[-1]):
         return _say(gettext("Describe what you need in a sentence, and I will look for an article."))
     if not history.calls_since(start):
-        return _call(SearchKnowledgeBase.name, query=said[-1][:LONGEST_QUERY])
+        return _call(SearchKnowledgeBase.name, query=_subject(said)[:LONGEST_QUERY])
     sources = history.sources(start)
     if sources and not needs_person:
         return _say(*_offer(*sources))
@@ -42,16 +42,19 @@ def answer(history: History) -> Completion:
     return _ticket(said)
 
 
+def _subject(said: list[str]) -> str:
+    """The latest message about a problem. "That did not help" is about the one before it."""
+    problems = (text for text in reversed(said) if terms.asked(text) and not wording.wants_person(text))
+    return next(problems, said[-1])
+
+
 def _ticket(said: list[str]) -> Completion:
     options, everything = SupportOptions.load(), "\n\n".join(said)
     is_urgent = wording.sounds_urgent(everything)
     wanted = "finance" if wording.is_about_billing(everything) else "engineering" if is_urgent else ""
-    about = next(
-        (text for text in reversed(said) if terms.asked(text) and not wording.wants_person(text)), said[-1]
-    )
     return _call(
         kinds.CreateTicket.name,
-        title=one_line(about, 100),
+        title=one_line(_subject(said), 100),
         description=everything[-kinds.LONGEST_DESCRIPTION :],
         priority="urgent" if is_urgent else "medium",
         assigned_team=(options.team(wanted) or options.teams[0]).name,

@@ -50,6 +50,13 @@ def test_it_takes_several_turns_and_files_one_ticket(talk):
     assert (chat.status, chat.told[-1].endswith("No ticket was filed.")) == ("answered", True)
 
 
+def test_asking_for_a_person_brings_no_article_on_another_subject(talk):
+    chat = talk("忘记密码怎么办")
+    chat.write("That did not help with my job.")
+
+    assert [source.id for source in transcript.messages(chat.conversation)[-1].sources] == ["mima"]
+
+
 def test_the_demo_has_articles_and_conversations_in_both_languages(db):
     demo.load()
     demo.load()
