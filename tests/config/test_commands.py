@@ -1,6 +1,8 @@
 import json
+import re
 
 import pytest
+from django.core.management import get_commands
 
 from tests.processes import Installation
 from tests.review.factories import call_json, task
@@ -9,6 +11,13 @@ from tests.review.factories import call_json, task
 @pytest.fixture
 def site(tmp_path):
     return Installation(tmp_path)
+
+
+def test_the_usage_names_the_commands_of_the_product(site):
+    packages = {"config", "core", "extraction", "crm_sync", "review", "support", "evaluation", "operations"}
+    ours = {name for name, app in get_commands().items() if app in packages} - {"makemessages"}
+    assert ours - set(re.findall(r"\w+", site.run().stdout)) == set()
+    assert "createsuperuser" not in site.run("--help").stdout
 
 
 def test_verify_answers_every_line_and_needs_no_data_folder(site):
