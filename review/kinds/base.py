@@ -30,6 +30,8 @@ class ActionKind(ABC, Generic[P]):
     name: ClassVar[str]
     label: ClassVar[StrOrPromise]
     payload: type[P]
+    position: ClassVar[int] = 100
+    """Its place wherever the kinds are listed, which must not depend on the order of imports."""
     editable: ClassVar[tuple[str, ...]] = ()
     modes: ClassVar[tuple[str, ...]] = ("off", "review", "auto")
     from_pipeline: ClassVar[bool] = False
@@ -93,4 +95,6 @@ K = TypeVar("K", bound=type[ActionKind[Any]])
 
 def register(kind: K) -> K:
     ACTION_KINDS[kind.name] = kind()
+    for name in sorted(ACTION_KINDS, key=lambda name: ACTION_KINDS[name].position):
+        ACTION_KINDS[name] = ACTION_KINDS.pop(name)
     return kind

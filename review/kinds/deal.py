@@ -38,6 +38,7 @@ class DealPayload(Payload):
 @register
 class UpdateOpportunity(CallActionKind[DealPayload]):
     name = "update_opportunity"
+    position = 2
     label = _("Update deal")
     payload = DealPayload
     editable = ("deal_id", "field", "value")

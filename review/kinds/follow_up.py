@@ -40,6 +40,7 @@ class FollowUpPayload(Payload):
 @register
 class SendFollowUp(CallActionKind[FollowUpPayload]):
     name = "send_follow_up"
+    position = 3
     label = _("Send follow-up")
     payload = FollowUpPayload
     editable = ("recipient", "address", "subject", "body", "handling")

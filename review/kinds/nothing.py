@@ -18,6 +18,7 @@ from review.rule import Reason
 @register
 class NoAction(CallActionKind[Payload]):
     name = "no_action"
+    position = 4
     label = _("Nothing to do")
     payload = Payload
     sellers_decide: ClassVar[bool | None] = True

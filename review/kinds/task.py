@@ -41,6 +41,7 @@ class TaskPayload(Payload):
 @register
 class CreateTask(CallActionKind[TaskPayload]):
     name = "create_task"
+    position = 1
     label = _("Create task")
     payload = TaskPayload
     editable = ("title", "owner", "assignee_id", "due_date", "deal_id", "checklist")
