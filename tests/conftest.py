@@ -1,6 +1,7 @@
 import pytest
 from django.db import connection
 from django.test import Client
+from django.utils import translation
 
 from core import accounts, triggers
 from tests.core.factories import UserFactory
@@ -30,6 +31,13 @@ def _let_committed_rows_be_flushed(request):
     request.getfixturevalue("transactional_db")
     yield
     triggers.remove()
+
+
+@pytest.fixture(autouse=True)
+def _forget_the_language():
+    """A request from the test client leaves its language active in the test's own thread."""
+    yield
+    translation.deactivate()
 
 
 @pytest.fixture

@@ -25,6 +25,7 @@ class Reviewer:
     queue: str
     milliseconds: list[float] = field(default_factory=list)
     errors: int = 0
+    _card: Card = field(init=False)
 
     def __post_init__(self) -> None:
         self._open_queue()

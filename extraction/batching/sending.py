@@ -39,7 +39,8 @@ def send(group: BatchGroup, batches: "Batches", lease: jobs.Lease) -> "Batch | N
     """The group's batch, or None if none of its calls is left to send."""
     batch = batches.find(group.tag.hex, group.tried_at) if group.tried_at else None
     if batch is None:
-        pipeline, requests = ExtractionOptions.load().pipeline(), {}
+        pipeline = ExtractionOptions.load().pipeline()
+        requests: dict[str, Request] = {}
         group.calls.exclude(revision=F("transcript__revision")).delete()
         asked = [(item.pk, _requests(item, pipeline), item.answers) for item in _in_full(group.calls.all())]
         with lease.atomic():

@@ -124,4 +124,4 @@ def _brought_already(call: Call, host: str, recording: Recording) -> Phrase | No
     calls = Transcript.objects.filter(host=host.lower(), started_at__range=near)
     others = Recording.objects.filter(transcript__in=calls.exclude(status=Transcript.Status.SKIPPED))
     other = others.exclude(source=recording.source).select_related("source").first()
-    return other and phrase("%(source)s has brought the same meeting.", source=other.source)
+    return phrase("%(source)s has brought the same meeting.", source=other.source) if other else None
