@@ -27,6 +27,7 @@ from extraction.checks.findings import (
     recipient,
     reported,
     retracted,
+    second_thoughts,
     stage,
     title,
     unaccounted,
@@ -47,6 +48,7 @@ _ANY_CLAIM = (
     moved.check,
     handed_over.check,
     retracted.check,
+    second_thoughts.check,
     no_commitment.check_meant,
     unaccounted.check_language,
 )
@@ -166,6 +168,7 @@ def _not_a_statement(claim: Claim) -> Iterator[Finding]:
     if said.has("past"):
         reason = phrase("This is said of the past: “%(words)s”", words=claim.words(said))
         yield claim.finding("value_unsupported", reason)
+    yield from unaccounted.check_embedded(claim)
     is_an_order = said.opens_with("fronts_object") or (
         said.opens_with("verb") and "revise" in said.body[0].sense.acts and not said.is_han
     )

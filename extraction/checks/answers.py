@@ -11,6 +11,7 @@ from extraction.checks.terms import Term, first
 _REACH = 24  # clauses searched for an answer
 _FEW = 6  # terms
 _AROUND_AN_ECHO: tuple[Tag, ...] = ("echo", "opener", "adverb", "self", "pronoun")
+_DOUBTS: tuple[Tag, ...] = ("negation", "unable", "hedge", "caveat", "objection", "condition")
 _LONGEST = 8  # clauses of an answer that are read
 
 
@@ -26,12 +27,39 @@ def answer_to(script: Script, clause: Clause) -> list[Clause]:
     return answer
 
 
+def answer_to_request(script: Script, request: Clause) -> list[Clause]:
+    """Passes over a question that the asker answers: "As a CSV?" "Yes." "Will do."."""
+    answer = answer_to(script, request)
+    if not answer or agrees(answer) or not _only_asks(answer):
+        return answer
+    clarified = answer_to(script, answer[-1])
+    if not clarified or clarified[0].speaker != request.speaker:
+        return answer
+    final = answer_to(script, clarified[-1])
+    return final if agrees(final) and final[0].speaker == answer[0].speaker else answer
+
+
+def _only_asks(answer: list[Clause]) -> bool:
+    asks = answer[-1].is_question or answer[-1].terms[-1].means("softener") or answer[0].opens_with("which")
+    return asks and not any(clause.has(*_DOUBTS, "date") for clause in answer)
+
+
+def welcomes(answer: list[Clause]) -> bool:
+    """Whether an answer's turn comes to a yes or to gladness, however late, with no doubt before it."""
+    for clause in answer:
+        if clause.turn != answer[0].turn or clause.has(*_DOUBTS, "but", "withdrawal", "defers", "done"):
+            return False
+        if not clause.is_question and clause.has("yes", "thanks", "welcomes"):
+            return clause.has("thanks", "welcomes") or not only_acknowledges([clause])
+    return False
+
+
 def agrees(answer: list[Clause]) -> bool:
     """Whether an answer opens with a yes, or comes to one after a few words that cast no doubt."""
     for clause in answer[:3]:
         if first(clause.lead_in, "yes", "accepts", "thanks") or clause.opens_with("yes", "accepts", "thanks"):
             return True
-        if clause.has("asks", "negation", "unable", "hedge", "caveat", "objection", "condition"):
+        if clause.has("asks", *_DOUBTS):
             return False
         if clause.has("echo") and all(term.means(*_AROUND_AN_ECHO) for term in clause.terms):
             return True

@@ -6,12 +6,12 @@ from functools import cached_property
 from itertools import islice, takewhile
 
 from core.values import Phrase
-from extraction.checks.answers import agrees, answer_to
+from extraction.checks.answers import agrees, answer_to, answer_to_request, welcomes
 from extraction.checks.clauses import Clause
 from extraction.checks.commitments import Commitment, commitment_in, request_before
 from extraction.checks.quotes import Place
 from extraction.checks.script import Script
-from extraction.checks.terms import Term
+from extraction.checks.terms import Term, first
 from extraction.checks.topics import acts, head, keys, things
 from extraction.verdicts import Finding, FindingCode
 
@@ -51,18 +51,30 @@ class Claim:
 
     @cached_property
     def answer(self) -> list[Clause]:
-        answer = answer_to(self.script, self.clauses[-1])
+        answer = self.acceptance or answer_to(self.script, self.clauses[-1])
         return [] if answer and self.is_bystanders(answer[0]) else answer
 
     @cached_property
     def is_agreed(self) -> bool:
-        return agrees(self.answer)
+        is_given = self.commitment is not None and self.commitment.kind in {"promise", "offer"}
+        return agrees(self.answer) or (is_given and welcomes(self.answer))
 
     def is_finished(self, clause: Clause) -> bool:
         """Whether a clause's sentence is brought to an end, as far as this call's punctuation shows."""
         return bool(self.script.sentence(clause.sentence)[-1].mark) or not self.script.is_punctuated(
             self.clauses[0].turn
         )
+
+    def is_contradicted_by(self, clause: Clause) -> bool:
+        """Whether a "but" is set against the claim, unlike that of "Good, I don't read those but Ann does"."""
+        if not clause.has("but"):
+            return False
+        before = next(self.script.before(clause, turns=0), None)
+        has_another_half = (
+            before is not None and before.sentence == clause.sentence and before.has("negation")
+        )
+        points_at_it = clause.has("pronoun", "date") or bool(clause.keys & self.said)
+        return points_at_it or not (self.is_agreed and has_another_half and clause.speaker != self.speaker)
 
     def is_bystanders(self, clause: Clause) -> bool:
         """Whether a clause is said by someone on neither side, who has had no part in this exchange."""
@@ -128,7 +140,11 @@ class Claim:
 
     def has_its_verb(self, clause: Clause) -> bool:
         verb = self.commitment.verb if self.commitment else None
-        return verb is not None and any(term.words == verb.words for term in clause.terms)
+        return verb is not None and any(
+            term.words == verb.words
+            or (clause.is_han and term.means("withdrawal") and verb.words[0] in term.words)
+            for term in clause.terms
+        )
 
     def words(self, said: Term | Clause | Place) -> str:
         return self.script.text[said.start : said.end].replace("\n", " ")[:200]
@@ -206,7 +222,7 @@ def claim_for(script: Script, quoted: list[Clause], wording: list[Term], commitm
     clauses = _extent(script, commitment, topic)
     claim = Claim(script, quoted, clauses, topic, wording, commitment)
     if commitment.kind == "request":
-        answer = answer_to(script, clauses[-1])
+        answer = answer_to_request(script, clauses[-1])
         claim.request = commitment
         if agrees(answer) or _takes_on(script, answer, commitment) or _does_not_mind(answer, commitment):
             claim.acceptance = answer
@@ -246,7 +262,8 @@ def _extent(script: Script, commitment: Commitment, topic: frozenset[str]) -> li
         lambda clause: clause.sentence == own.sentence and _goes_on(script, clause, commitment, topic),
         islice(script.after(own), 4),
     )
-    return [*reversed(list(earlier)), own, *later]
+    resumed = [commitment.head] if commitment.head.turn < own.turn else []
+    return [*resumed, *reversed(list(earlier)), own, *later]
 
 
 def _is_fronted(script: Script, clause: Clause, commitment: Commitment, topic: frozenset[str]) -> bool:
@@ -264,9 +281,9 @@ def _goes_on(script: Script, clause: Clause, commitment: Commitment, topic: froz
     if other := commitment_in(script, clause):
         about = keys(term for term in other.rest if term is not other.verb)
         return other.head is commitment.head and (
-            about <= topic or bool((about - commitment.clause.keys) & topic)
+            about <= topic or bool((about - commitment.clause.keys) & topic) or _only_delivers(other)
         )
-    if clause.has("subject", "so", "but", "condition", "describes"):
+    if clause.has("subject", "so", "but", "condition", "describes") or clause.opens_with("forbids"):
         return False
     if all(term.means("name", "honorific") for term in clause.terms):  # "…tomorrow, Priya, about the rollout"
         return not clause.mark and clause.place + 1 < len(script.sentence(clause.sentence))
@@ -277,6 +294,12 @@ def _goes_on(script: Script, clause: Clause, commitment: Commitment, topic: froz
         if any(len(said.terms) == 1 and said.has("date") for said in following):
             return True
     return (clause.has("date") and not clause.keys) or bool((clause.keys - commitment.clause.keys) & topic)
+
+
+def _only_delivers(found: Commitment) -> bool:
+    """As 周五前报送到物资部 does, whose thing was named before it."""
+    delivers = found.clause.is_han and "send" in found.acts and found.rest[:1] == [found.verb]
+    return delivers and first(found.rest[1:2], "receiver", "completes") is not None
 
 
 def _precedes_the_verb(script: Script, head: Clause, time: Term) -> bool:

@@ -70,7 +70,7 @@ def cut(terms: list[Term], joint: Joint) -> Iterator[Clause]:
     begun = False
     for at, term in enumerate(terms):
         if "comma" in term.tags:
-            if held:
+            if held and not _is_only_a_frame(held):
                 yield Clause(held, joint)
                 held, joint, begun = [], "comma", False
             continue
@@ -81,6 +81,8 @@ def cut(terms: list[Term], joint: Joint) -> Iterator[Clause]:
             end = len(held)
             while end > 1 and held[end - 1].means(*_CARRIED) and not held[end - 1].means("preposition"):
                 end -= 1
+            if end > 1 and term.means("self") and is_han(term.words[0]) and held[end - 1].means("date"):
+                end -= 1  # …在抛光10月23号我们送到
             yield Clause(held[:end], joint)
             held, joint, begun = held[end:], "none", False
         held.append(term)
@@ -89,10 +91,23 @@ def cut(terms: list[Term], joint: Joint) -> Iterator[Clause]:
         yield Clause(held, joint)
 
 
+def _is_only_a_frame(held: list[Term]) -> bool:
+    """As 我周五 is, before a pause for breath."""
+    said = held[_where_it_begins(held) :]
+    return (
+        1 < len(said) < 5
+        and said[0].means("self")
+        and said[0].means("will")
+        and all(term.means("date", "adverb") for term in said[1:])
+    )
+
+
 def _begins_clause(held: list[Term], term: Term, ahead: list[Term]) -> bool:
     previous = held[-1]
     if "self" in term.tags and previous.means("adverb", "will"):
         return False
+    if "self" in term.tags and previous.means("date") and first(ahead[:1], "ongoing", "sends"):
+        return _where_it_begins(held) < len(held) - 1  # "Tomorrow I'm ordering them" needs its day
     if is_han(term.words[0]):
         if term.means("subject"):
             return _ends_a_statement(held) and first(ahead[:1], *_STARTS_PREDICATE) is not None

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice, takewhile
 from typing import Literal
 
-from extraction.checks.answers import answer_to
+from extraction.checks.answers import answer_to_request
 from extraction.checks.clauses import Clause
 from extraction.checks.languages import Tag
 from extraction.checks.script import Script
@@ -44,7 +44,9 @@ class Commitment:
 
 def commitment_in(script: Script, clause: Clause) -> Commitment | None:
     if clause not in script.commitments:
-        script.commitments[clause] = _framed(clause) or _continued(script, clause) or _unframed(clause)
+        script.commitments[clause] = (
+            _framed(clause) or _continued(script, clause) or _resumed(script, clause) or _unframed(clause)
+        )
     return script.commitments[clause]
 
 
@@ -55,9 +57,9 @@ def request_before(script: Script, clause: Clause) -> Commitment | None:
     for said in others:
         nearest = nearest or said
         found = commitment_in(script, said)
-        if found and found.kind == "request" and clause in answer_to(script, said):
+        if found and found.kind == "request" and clause in answer_to_request(script, said):
             return found
-        if said.joint == "turn" and said.turn < nearest.turn:
+        if said.joint == "turn" and said.turn < nearest.turn - 1:
             break
     return None
 
@@ -142,8 +144,8 @@ def _predicate(kind: Kind, clause: Clause, at: int, opening: Term) -> Commitment
     if not rest:
         return None
     verb = _verb_after_object(rest) if rest[0].means("object_first") else None
-    if verb is None and clause.is_han and not rest[0].tags and terms[at - 1].means("date"):
-        verb = first(rest[1:4], "verb")  # 周五进场搭建
+    if verb is None and clause.is_han and not rest[0].means("verb"):
+        verb = _verb_after_a_place(terms[:at], rest)
     if verb is None and (rest[0].means("verb") or _looks_like_a_verb(rest, clause)):
         verb = rest[0]
     return Commitment(kind, clause, clause, opening, verb, rest) if verb else None
@@ -164,19 +166,29 @@ def _verb_after_object(rest: list[Term]) -> Term | None:
         return None
     # A noun may hold a verb, as 测试报告 does. What ends the clause or takes a receiver is the act.
     sends = [verb for verb in verbs if "send" in verb.sense.acts]
+    if len(sends) > 1 and sends[-1].means("receiver") and sends[-2].end == sends[-1].start:
+        sends.pop()  # 寄给
     return (sends or verbs)[-1 if sends or rest[0].means("fronts_object") else 0]
 
 
+def _verb_after_a_place(frame: list[Term], rest: list[Term]) -> Term | None:
+    """As in 周五进场搭建 and 我周一在OA上提申请. After 把, an unlisted last word is the verb."""
+    if not first(frame, "date"):
+        return None
+    if rest[0].means("fronts_object"):
+        return rest[-1] if first(frame, "self") and not rest[-1].tags else None
+    is_a_place = rest[0].tags <= {"function", "preposition", "source"}
+    return first(rest[1 : 10 if first(frame, "self") else 4], "verb") if is_a_place else None
+
+
 def _looks_like_a_verb(rest: list[Term], clause: Clause) -> bool:
-    """An unlisted word in the verb's place, with an object and a day: "I'll laminate the menus today"."""
+    """An unlisted word in the verb's place, with an object: "I'll laminate the menus today"."""
     word = rest[0]
-    if (
-        clause.is_han
-        or not word.names_something
-        or word.means("idle", "number")
-        or not clause.has("date", "to_you")
-    ):
+    if clause.is_han or not word.names_something or word.means("idle", "number"):
         return False
+    if not clause.has("date", "to_you"):
+        is_mine = clause.has("singular") and clause.has("will")
+        return is_mine and first(rest[1:2], "definite") is not None and len(clause.keys) > 2
     ahead = [term for term in rest[1:4] if not term.means("particle", "preposition")]
     return first(ahead[:1], "determiner", "pronoun", "to_you") is not None
 
@@ -194,6 +206,22 @@ def _continued(script: Script, clause: Clause) -> Commitment | None:
         if earlier.has("subject", "so", "but"):
             break
     return None
+
+
+def _resumed(script: Script, clause: Clause) -> Commitment | None:
+    """A frame that ends one turn, and its act in the same speaker's next: "I will" … "send it Friday"."""
+    frame = next(script.before(clause, turns=1), None) if clause.joint == "turn" else None
+    if (
+        frame is None
+        or frame.speaker != clause.speaker
+        or frame.mark
+        or not frame.has("self")
+        or _framed(frame)
+    ):
+        return None
+    found = _framed(Clause([*frame.terms, *clause.terms], frame.joint))
+    is_split = found is not None and found.opening in frame.terms and found.verb in clause.terms
+    return replace(found, clause=clause, head=frame) if found and is_split else None
 
 
 def _unframed(clause: Clause) -> Commitment | None:

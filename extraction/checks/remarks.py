@@ -75,6 +75,17 @@ def afterwards(remarks: list[Remark]) -> list[Remark]:
     return [r for r in remarks if r.where not in {"own", "lead", "earlier"} and not r.elsewhere]
 
 
+def has_its_own_topic(claim: Claim, said: Clause) -> bool:
+    """Chinese names a topic once, in the clause before: 图纸归我，我下周一发."""
+    before = claim.script.sentence(said.sentence)[max(said.place - 1, 0) : said.place]
+    return said.is_han and any(
+        topic.keys
+        and not topic.keys & claim.said
+        and not topic.has("date", "negation", "unable", "objection", "turnabout", "perfect", "needs")
+        for topic in before
+    )
+
+
 def _lead(claim: Claim) -> Iterator[Clause]:
     head = claim.commitment.head if claim.commitment else claim.clauses[0]
     if head not in claim.clauses:
@@ -115,7 +126,7 @@ def _left_hanging(claim: Claim, last: Clause, follows_on: bool, *, same_turn: bo
         asks_what_if = last.is_question and not same_turn and any(clause.has("condition") for clause in said)
         if opens_with_if or asks_what_if:
             yield from (clause for clause in said if clause.has("condition"))
-        elif said[-1].terms[-1].means("speech"):
+        elif said[-1].terms[-1].means("speech") and not said[-1].opens_with("to_you"):
             yield said[-1]
 
 
@@ -123,7 +134,7 @@ def _following(claim: Claim) -> Iterator[Remark]:
     script, last, answer = claim.script, claim.clauses[-1], claim.answer
     over_after = answer[0].turn if agrees(answer) and not _queries(answer) else last.turn + _EXCHANGE_TURNS
     is_open, raised, held = True, set[str](), set[str]()
-    sentence, asides, asked_in = last.sentence, list[Clause](), None
+    sentence, asides, asked_in, shifted_in = last.sentence, list[Clause](), None, None
     for count, clause in enumerate(islice(script.after(last, _NEARBY_TURNS), _NEARBY_CLAUSES)):
         if not is_open and len(asides) > _NEARBY_ASIDES:
             return
@@ -137,7 +148,9 @@ def _following(claim: Claim) -> Iterator[Remark]:
         is_open = (is_open or names_it) and not changes_subject and not is_over
         around = script.sentence(clause.sentence)[max(clause.place - 2, 0) : clause.place + 3]
         others = frozenset().union(*(said.keys for said in around)) - claim.said
-        elsewhere = not names_it and (bool(others & raised) or asked_in == clause.turn - 1)
+        shifted_in = None if names_it else clause.turn if clause.has("shift") else shifted_in
+        has_shifted = shifted_in == clause.turn and any(aside.turn == clause.turn for aside in asides)
+        elsewhere = not names_it and (bool(others & raised) or asked_in == clause.turn - 1 or has_shifted)
         where = _where(claim, clause) if is_open else "nearby"
         since = [aside for aside in asides if is_open or aside.turn > over_after or aside.is_question]
         drifted = _has_drifted(last, clause, since) or (not is_open and claim.is_bystanders(clause))

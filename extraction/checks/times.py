@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from extraction.checks.languages import Sense
-from extraction.checks.terms import Term
+from extraction.checks.terms import Term, first
 
 NUMERIC_DATE = re.compile(r"[0-9]{1,4}(?:([/.-])[0-9]{1,2}\1[0-9]{1,4}|/[0-9]{1,2})")
 CLOCK = re.compile(r"[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?")
@@ -130,6 +130,8 @@ def _trimmed(terms: list[Term], start: int, end: int) -> tuple[int, int]:
         if counts and _around(terms, start) == "afterwards":  # 签约后三天内
             break
         start += 1
+    if end - start > 1 and meanings(terms[start]) == ("day",) and _around(terms, start + 1) in _DAYS:
+        start += 1  # "your training days tomorrow"
     whole = end
     while start < end and _is_loose_end(terms, end - 1):
         end -= 1
@@ -201,6 +203,8 @@ def _describes(terms: Sequence[Term], start: int, end: int) -> bool:
             return False  # "Friday's fine"
         is_booked = any("schedule" in term.sense.acts for term in terms[max(start - 2, 0) : start])
         return not is_booked  # 安排下周三的演示
+    if meanings(opening) == ("this", "year") and first(terms[end : end + 1], "determiner"):
+        return True  # 今年这期
     if opening.means("source") or (start and terms[start - 1].means("fronts_object", "source")):
         return True
     determined = opening.means("definite", "purpose") or (start > 0 and terms[start - 1].means("determiner"))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from core.values import phrase
 from extraction.checks.claims import Claim, claim_for
-from extraction.checks.commitments import commitment_in
+from extraction.checks.commitments import Commitment, commitment_in
 from extraction.checks.script import Script
 from extraction.offline.proposals import Proposal, proposal, quote, text_of
 from extraction.offline.titles import object_of, title_of
@@ -14,7 +14,7 @@ def tasks(script: Script) -> Iterator[Proposal]:
     seen = set()
     for clause in script:
         found = commitment_in(script, clause)
-        if found is None or found.kind == "suggestion":
+        if found is None or found.kind == "suggestion" or _moves_the_signing(found):
             continue
         claim = claim_for(script, [clause], found.rest, found)
         if _is_taken_on(claim) and (title := title_of(claim)):
@@ -22,6 +22,11 @@ def tasks(script: Script) -> Iterator[Proposal]:
             if (same := (title, task["owner"], task["due_phrase"])) not in seen:
                 seen.add(same)
                 yield task
+
+
+def _moves_the_signing(found: Commitment) -> bool:
+    """That is a change to the deal, and leaves nothing to do."""
+    return found.clause.has("signing") and found.acts == {"revise"}
 
 
 def _is_taken_on(claim: Claim) -> bool:

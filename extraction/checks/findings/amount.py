@@ -7,7 +7,7 @@ from itertools import islice, pairwise, takewhile
 
 from core.values import Phrase, phrase
 from extraction.call import Opportunity
-from extraction.checks.answers import agrees, only_acknowledges
+from extraction.checks.answers import agrees, only_acknowledges, welcomes
 from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
 from extraction.checks.commitments import commitment_in
@@ -48,7 +48,9 @@ def amounts_in(clause: Clause) -> Iterator[Money]:
             if other.sense.currencies
         ]
         following = clause.terms[at + 1 : at + 2]
-        counts = any(_is_counted(other) for other in following)
+        counts = any(
+            other.means("counter") if is_han(term.words[-1]) else _is_counted(other) for other in following
+        )
         if beside or (term.number >= _SMALLEST and not counts):
             yield Money(
                 term.number, frozenset.intersection(*beside) if beside else frozenset(), term, clause, at
@@ -164,7 +166,7 @@ def _doubts(claim: Claim, money: Money) -> Iterator[Finding]:
         message = phrase("Nobody agreed to “%(words)s”.", words=claim.words(said))
         yield claim.finding("no_commitment", message, next(iter(claim.answer), said))
     for clause in islice(script.after(said, turns=3), 8):
-        if _is_a_short_figure(clause, money):
+        if _is_a_short_figure(clause, money) and not _says_it_back(clause, money):
             message = phrase("Another figure comes up later: “%(words)s”", words=claim.words(clause))
             yield claim.finding("retracted", message, clause)
     for clause in _later_figures(claim, said):
@@ -195,10 +197,19 @@ def _is_agreed(claim: Claim, money: Money) -> bool:
     is_stated = speaker is not None and not said.is_question and not said.has("offer")
     if not answer or (is_stated and speaker and speaker.side == "buyer" and said.has("total")):
         return is_stated
+    if _says_it_back(answer[0], money) and (agrees(answer[1:]) or welcomes(answer)):
+        return True
     if any(other.value == money.value for clause in answer[:2] for other in amounts_in(clause)):
         return not answer[0].is_question
     is_faint = only_acknowledges(answer) and any(clause.keys and not clause.has("total") for clause in answer)
     return agrees(answer) and not is_faint
+
+
+def _says_it_back(clause: Clause, money: Money) -> bool:
+    """In full or for short: "thirty-eight five", for 38,500."""
+    figures = [term.number for term in clause.terms if term.means("number")]
+    thousands, rest = divmod(money.value, 1_000)
+    return figures in ([money.value], [money.value / 1_000], [thousands, rest / 100], [thousands, rest])
 
 
 def _consults(claim: Claim, clause: Clause) -> bool:

@@ -6,6 +6,7 @@ from itertools import pairwise
 from core.values import phrase
 from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
+from extraction.checks.deadlines import resolve
 from extraction.checks.remarks import Remark
 from extraction.checks.terms import first
 from extraction.checks.topics import is_topical, keys
@@ -25,6 +26,8 @@ def check(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
 def _binds(claim: Claim, remark: Remark) -> bool:
     said = remark.clause
     if remark.where == "lead" and said.is_han and _is_complete(claim, said):
+        return False
+    if said.is_han and _is_a_reason_to_ask(claim, remark):
         return False
     if remark.where in {"own", "lead", "earlier"}:
         return not _only_names_the_topic(claim, said) and not _follows_their_own_work(claim, said)
@@ -50,6 +53,12 @@ def _binds(claim: Claim, remark: Remark) -> bool:
     if is_apart and said.joint == "none" and next(claim.script.before(said)).keys - claim.topic:
         return False  # it belongs to the words just before it
     return not _has_its_own_outcome(claim, said)
+
+
+def _is_a_reason_to_ask(claim: Claim, remark: Remark) -> bool:
+    """As 配权限得先有名单 is, before a request for a set day."""
+    is_before = claim.request is not None and remark.clause.end <= claim.request.clause.start
+    return is_before and bool(claim.times) and remark.clause.has("must_first")
 
 
 def _is_complete(claim: Claim, clause: Clause) -> bool:
@@ -167,6 +176,10 @@ def _has_its_own_outcome(claim: Claim, condition: Clause) -> bool:
     sentence = claim.script.sentence(condition.sentence)
     if any(clause.has("but") for clause in sentence[max(condition.place - 1, 0) : condition.place]):
         return False
+    if not condition.is_han and any(
+        a.means("adverb") and b.means("verb") for a, b in pairwise(condition.body[3:])
+    ):
+        return True  # "If it's locked just come round the back"
     outcome = [clause for clause in sentence[condition.place + 1 : condition.place + 3] if clause.body][:1]
     return any(
         clause.keys
@@ -190,6 +203,7 @@ def _is_unmarked_condition(claim: Claim, remark: Remark) -> bool:
     if said.is_han:
         if (
             said.has("done", "so", "thanks")
+            or _is_behind_them(claim, said)
             or said.opens_with("accepts")
             or (claim.commitment is None and own.lead_in)
         ):
@@ -203,6 +217,12 @@ def _is_unmarked_condition(claim: Claim, remark: Remark) -> bool:
         return True  # "Were the pilot to succeed, …"
     addressed = said.body[0].means("to_you", "verb", "request") and not said.body[0].means("auxiliary")
     return addressed and own.terms[0].means("and", "sequel")
+
+
+def _is_behind_them(claim: Claim, clause: Clause) -> bool:
+    """As 审批昨天走完了 is."""
+    days = [resolve(term, claim.script.call.started_at) for term in clause.terms if term.means("date")]
+    return any(day.kind == "past" for day in days)
 
 
 def _is_a_milestone(clause: Clause) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from core.values import phrase
 from extraction.checks.claims import Claim
+from extraction.checks.deadlines import resolve
 from extraction.checks.terms import Term
 from extraction.checks.topics import keys, things
 from extraction.verdicts import Finding
@@ -57,8 +58,26 @@ def _is_the_same(claim: Claim, other: Claim) -> bool:
     if claim.commitment and other.commitment and _source(claim) & _source(other):
         is_alike = bool(claim.topic & other.topic) and same_thing(claim.wording, other.wording)
         return is_alike or not _splits(claim, other)
+    if _is_a_recap(claim, other):
+        return True
     return bool(claim.topic & other.topic or claim.things & other.things or not claim.topic) and same_thing(
         claim.wording, other.wording
+    )
+
+
+def _is_a_recap(claim: Claim, other: Claim) -> bool:
+    """However it is titled, the later promise names nothing that the earlier one does not."""
+    if not claim.commitment or not other.commitment or not _are_alike(claim.acts, other.acts):
+        return False
+    earlier, later = sorted((claim, other), key=lambda each: each.clauses[0].start)
+    named = keys(later.terms)
+    days = [{resolve(time, each.script.call.started_at) for time in each.times} for each in (earlier, later)]
+    shared = named & keys(earlier.terms)
+    is_later = later.clauses[0].turn > earlier.clauses[0].turn + 1
+    return (
+        days[0] == days[1]
+        and bool(shared)
+        and (shared == named or (is_later and bool(days[0]) and later.clauses[0].is_han))
     )
 
 

@@ -7,9 +7,9 @@ from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
 from extraction.checks.commitments import Commitment, commitment_in
 from extraction.checks.findings.owner import delegate
-from extraction.checks.remarks import Remark, afterwards
+from extraction.checks.remarks import Remark, afterwards, has_its_own_topic
 from extraction.checks.terms import first
-from extraction.checks.topics import acts
+from extraction.checks.topics import acts, keys
 from extraction.verdicts import Finding
 
 
@@ -26,7 +26,9 @@ def _hands_over(claim: Claim, remark: Remark) -> bool:
     said = remark.clause
     is_close = remark.is_in_the_exchange or remark.is_afterthought
     is_a_reassurance = remark.where == "trail" and said.opens_with("to_you")  # 您不用管了
-    if said.has("handover") and said not in claim.acceptance and not is_a_reassurance:
+    if (cue := said.find("handover")) and said not in claim.acceptance and not is_a_reassurance:
+        if said.is_han and not remark.names_it and keys(said.terms[: said.terms.index(cue)]):
+            return False  # 图纸归我
         return is_close or (
             remark.points_at_it and (remark.where == "later" or said.has("name", "turnabout"))
         )
@@ -40,7 +42,7 @@ def _hands_over(claim: Claim, remark: Remark) -> bool:
     ):
         return True
     found = commitment_in(claim.script, said)
-    if found is None or said in claim.acceptance:
+    if found is None or said in claim.acceptance or (not remark.names_it and has_its_own_topic(claim, said)):
         return False
     asks_for_it = (
         found.kind == "request" and remark.names_it and said.has("to_me") and claim.is_a_colleagues(said)

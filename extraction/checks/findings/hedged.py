@@ -25,7 +25,8 @@ def _weakens(claim: Claim, remark: Remark) -> bool:
         case "own":
             return caveat or not _is_what_it_is_for(said)
         case "lead":
-            return caveat or remark.points_at_it or not _stands_alone(claim, said)
+            is_over = said.is_han and said.terms[-1].means("softener") and bool(said.keys - claim.said)
+            return caveat or remark.points_at_it or not (is_over or _stands_alone(claim, said))
         case "trail":
             if remark.drifted:
                 return caveat or remark.names_it or (not said.keys and not said.has("subject"))
@@ -33,7 +34,7 @@ def _weakens(claim: Claim, remark: Remark) -> bool:
             return caveat or remark.points_at_it or not is_detail
         case "reply":
             is_promised = claim.commitment is not None and claim.commitment.kind == "promise"
-            if is_promised and claim.is_agreed and said.has("self"):
+            if is_promised and claim.is_agreed and said.has("self", "subject"):
                 return caveat and not said.keys  # "Good, I might read it on the train."
             return (
                 caveat

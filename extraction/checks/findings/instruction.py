@@ -30,5 +30,7 @@ def _calls_the_software(claim: Claim, clause: Clause) -> bool:
         clause in claim.clauses and clause.keys & claim.topic and claim.commitment
     ):
         return False
+    if clause.has("overhears"):
+        return True
     others = [term for term in clause.body if term.names_something and not term.means("software")]
     return len(others) <= 1 or clause.has("request", "condition") or clause.body[0].means("software")

@@ -6,8 +6,8 @@ from core.values import phrase
 from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
 from extraction.checks.commitments import commitment_in
-from extraction.checks.deadlines import Deadline, resolve
-from extraction.checks.remarks import Remark, afterwards
+from extraction.checks.deadlines import resolve
+from extraction.checks.remarks import Remark, afterwards, has_its_own_topic
 from extraction.checks.terms import Term
 from extraction.verdicts import Finding
 
@@ -18,26 +18,32 @@ _AROUND_AN_HOUR = {"zone", "at", "by", "before", "until"}
 def check(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
     if claim.commitment is None and not claim.times:
         return
-    promised = {resolve(time, claim.script.call.started_at) for time in claim.times}
     for remark in afterwards(remarks):
-        if (time := _another_day(claim, remark.clause, promised)) and _is_for_this(claim, remark, time):
+        if (time := another_day(claim, remark.clause)) and _is_for_this(claim, remark, time):
             message = phrase("Another day comes up later: “%(words)s”", words=claim.words(remark.clause))
             yield claim.finding("retracted", message, remark.clause)
 
 
-def _another_day(claim: Claim, said: Clause, promised: set[Deadline]) -> Term | None:
-    days = (term for term in said.terms if term.means("date") and not _is_an_hour(term))
-    others = (day for day in days if resolve(day, claim.script.call.started_at) not in promised)
-    return next(others, None) if said.has("date") else None
+def another_day(claim: Claim, said: Clause) -> Term | None:
+    if not said.has("date"):
+        return None
+    started_at = claim.script.call.started_at
+    promised = {resolve(time, started_at) for time in claim.times}
+    days = (term for term in said.terms if term.means("date") and not _is_no_new_day(term))
+    return next((day for day in days if resolve(day, started_at) not in promised), None)
 
 
 def _is_for_this(claim: Claim, remark: Remark, time: Term) -> bool:
     said = remark.clause
     found = commitment_in(claim.script, said)
+    if said.opens_with("forbids") and said.is_han and said.sentence == claim.clauses[-1].sentence:
+        return False  # 明天就寄，不用拖到下周一
     if found and not found.acts & claim.acts and not said.has("change") and found.acts - {"handle"}:
         return False  # "Great, I'll read it on Monday."
     if found and found.kind == "promise" and claim.is_from_the_other_side(said) and not said.has("change"):
         return False  # "I'll share the quote with my team next week."
+    if not remark.names_it and not said.has("change") and _has_its_own_subject(claim, said, time):
+        return False
     is_restated = found is not None and bool(found.acts & claim.acts)
     if not claim.times and resolve(time, claim.script.call.started_at).kind == "vague" and is_restated:
         return False  # "I'll send that shortly" adds no day
@@ -51,11 +57,34 @@ def _is_for_this(claim: Claim, remark: Remark, time: Term) -> bool:
         is_passing = said.is_question and not said.has("change", "pronoun", "verb", "yes", "courtesy")
         points_back = said.has("change", "but", "pronoun", "to_you", "it_is") and not said.has("farewell")
         return not said.keys and not is_passing and (remark.is_afterthought or points_back)
+    if (
+        not remark.names_it
+        and remark.where == "reply"
+        and claim.is_agreed
+        and _tells_of_their_own(claim, said)
+    ):
+        return False
     if remark.names_it or said.has("change", "but"):
         return True
     if said.has("farewell") or (said.speaker != claim.speaker and _is_their_own_diary(claim, said, time)):
         return False
     return not said.keys or (remark.points_at_it and not said.has("so"))
+
+
+def _has_its_own_subject(claim: Claim, said: Clause, time: Term) -> bool:
+    """As "Doing anything fun this weekend?" has."""
+    if said.is_question and said.keys and resolve(time, claim.script.call.started_at).kind == "vague":
+        return True
+    return has_its_own_topic(claim, said)
+
+
+def _tells_of_their_own(claim: Claim, said: Clause) -> bool:
+    """A change that has happened, to something else in its sentence: 验厂推迟了，改到十一月了."""
+    before = claim.script.sentence(said.sentence)[: said.place]
+    is_news = said.terms[-1].means("perfect") or (
+        said.has("subject") and not said.has("self", "it_is", "to_you")
+    )
+    return is_news and any(clause.keys for clause in before) and not any(c.keys & claim.said for c in before)
 
 
 def _is_their_own_diary(claim: Claim, said: Clause, time: Term) -> bool:
@@ -71,7 +100,9 @@ def _is_today(time: Term) -> bool:
     return any(part.sense.calendar == ("today",) for part in time.parts)
 
 
-def _is_an_hour(time: Term) -> bool:
-    """As in "The afternoon is best", which keeps the day."""
+def _is_no_new_day(time: Term) -> bool:
+    """As in "The afternoon is best", 这就对了 and "sales are down this year"."""
     said = {meaning for part in time.parts for meaning in part.sense.calendar or ()}
+    if time.parts[0].means("at_once", "plain") or said in ({"this", "year"}, {"last", "year"}):
+        return True
     return said <= _OF_AN_HOUR | _AROUND_AN_HOUR and bool(said & _OF_AN_HOUR)

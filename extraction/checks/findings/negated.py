@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from core.values import phrase
 from extraction.checks.claims import Claim
+from extraction.checks.clauses import Clause
 from extraction.checks.remarks import Remark
 from extraction.verdicts import Finding
 
@@ -23,9 +24,19 @@ def _denies(claim: Claim, remark: Remark) -> bool:
     if remark.where != "lead":
         return remark.where == "own"
     following = next(claim.script.after(remark.clause))
+    if _is_a_reassurance(claim, remark.clause):
+        return False
     is_open_ended = remark.clause.has("unable", "speech", "withdrawal") or remark.clause.terms[-1].means(
         "embeds", "pronoun"
     )
-    if remark.names_it or (not remark.clause.keys and is_open_ended):
+    if (remark.names_it and not remark.clause.has("not_yet")) or (not remark.clause.keys and is_open_ended):
         return True
-    return following.joint == "none" and not following.lead_in
+    is_joined = following.joint == "none" and not following.lead_in
+    return is_joined and (is_open_ended or claim.script.is_punctuated(following.turn))
+
+
+def _is_a_reassurance(claim: Claim, said: Clause) -> bool:
+    """As "don't worry about it" and "you don't have to" are, just before a promise."""
+    is_promised = claim.commitment is not None and claim.commitment.kind == "promise"
+    to_the_listener = said.opens_with("to_you", "forbids", "withdrawal") and not said.has("speech", "self")
+    return is_promised and to_the_listener and not said.keys and not said.terms[-1].means("embeds")

@@ -1,13 +1,14 @@
 """Clean has to be earned: a commitment that the checks recognise, taken on, for after the call, and meant."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 
 from core.values import Phrase, phrase
 from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
 from extraction.checks.commitments import Commitment, commitment_in
 from extraction.checks.remarks import Remark
+from extraction.checks.terms import Term, first
 from extraction.checks.topics import things
 from extraction.verdicts import Finding
 
@@ -29,15 +30,30 @@ def check_meant(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
         yield claim.finding("no_commitment", message, staged)
     for remark in remarks:
         said = remark.clause
-        if said.has("habit") and (_is_about_it(remark)):
+        if _is_a_habit(claim, said) and _is_about_it(claim, remark):
             message = phrase("This describes what usually happens: “%(words)s”", words=claim.words(said))
             yield claim.finding("no_commitment", message, said)
 
 
-def _is_about_it(remark: Remark) -> bool:
+def _is_a_habit(claim: Claim, said: Clause) -> bool:
+    """With a day, 都会 is emphasis."""
+    return any(term.means("habit") and not (claim.times and term.means("adverb")) for term in said.terms)
+
+
+def _is_about_it(claim: Claim, remark: Remark) -> bool:
+    is_undated = all(_is_a_span(time) for time in claim.times)
+    if remark.clause.sentence == claim.clauses[0].sentence and claim.commitment and is_undated:
+        return claim.is_finished(remark.clause)
     if remark.where == "lead":
+        if not remark.clause.is_han and next(claim.script.after(remark.clause)) not in claim.clauses:
+            return remark.clause.has("self") or claim.script.is_punctuated(remark.clause.turn)
         return not remark.clause.keys or not remark.clause.is_han or remark.clause.has("self", "party")
     return remark.where in {"own", "trail"} and remark.points_at_it and not remark.drifted
+
+
+def _is_a_span(time: Term) -> bool:
+    """As "within three days" is, which fits any day that it is said on."""
+    return any(part.sense.calendar in {("in",), ("within",)} for part in time.parts)
 
 
 def _why_not(claim: Claim, commitment: Commitment) -> Phrase | None:
@@ -45,6 +61,10 @@ def _why_not(claim: Claim, commitment: Commitment) -> Phrase | None:
     accepted = claim.is_agreed and not any(said.has("defers") for said in claim.answer[:3])
     if _is_done_in_the_call(claim, commitment):
         return phrase("This is done during the call: “%(words)s”", words=words)
+    if any(clause.has("private") for clause in claim.clauses) and not commitment.clause.has(
+        "to_you", "sends"
+    ):
+        return phrase("No promise is made in “%(words)s”.", words=words)
     if commitment.kind == "request":
         return None if claim.acceptance else phrase("Nobody accepted the request “%(words)s”.", words=words)
     if commitment.kind == "suggestion":
@@ -62,13 +82,32 @@ def _why_not(claim: Claim, commitment: Commitment) -> Phrase | None:
 def _is_done_in_the_call(claim: Claim, commitment: Commitment) -> bool:
     if any(clause.has("in_call") for clause in claim.clauses):
         return not _is_for_another_day(claim)
+    if not _is_for_another_day(claim) and _is_gone_over_together(claim, commitment):
+        return True
     if claim.times:
         return False
+    if any(
+        said.has("in_call") and not said.keys for said in islice(claim.script.before(claim.clauses[0], 0), 1)
+    ):
+        return True  # "Bear with me, I'll check the stock."
     if claim.acceptance and _is_answered_on_the_spot(claim, commitment):
         return True
     following = islice(claim.script.after(claim.clauses[-1]), 3)
     shows = commitment.verb is not None and commitment.verb.means("presents")
     return shows or any(clause.has("in_call") and not clause.keys for clause in following)
+
+
+def _is_gone_over_together(claim: Claim, commitment: Commitment) -> bool:
+    """As "Let me read back my notes" and 我跟您对一下 are."""
+    said = commitment.clause
+    if not commitment.acts or not commitment.acts <= {"review"} or claim.request:
+        return False
+    if said.is_han:
+        return (
+            any(a.means("object_first") and b.means("to_you") for a, b in pairwise(said.terms))
+            and not claim.times
+        )
+    return commitment.opening.means("lets") and not claim.times and not said.has("together", "to_you")
 
 
 def _is_answered_on_the_spot(claim: Claim, request: Commitment) -> bool:
@@ -88,7 +127,11 @@ def _is_timeless(claim: Claim, commitment: Commitment) -> bool:
     if commitment.verb is None and commitment.kind == "promise":  # "You'll get a named account manager."
         return not head.has("to_me", "sends", "letter") and commitment.opening.means("delivery")
     if head.is_han:
+        if commitment.opening.means("plural") and not head.has("to_you", "sends", "fronts_object", "future"):
+            return True
         return not head.has("undertakes", "object_first", "to_you", "sends")
+    if commitment.acts == {"handle"} and not first(commitment.rest, "determiner", "pronoun", "to_you"):
+        return len(commitment.rest) == 2 and not commitment.rest[1].tags  # "I'll take useful."
     is_light = commitment.kind == "offer" or (commitment.verb is not None and commitment.verb.means("light"))
     if (
         commitment.opening.means("plural")
@@ -139,6 +182,10 @@ def _pretence(claim: Claim, remarks: list[Remark]) -> Clause | None:
     for clause in islice(script.before(own, _STAGED_TURNS), 24):
         if clause.has("pretence_ends"):
             break
-        if clause.has("role_play") or (clause.has("pretence") and clause.turn == own.turn):
+        if clause.has("unable"):
+            continue  # "I won't pretend"
+        if (clause.has("role_play") and not clause.has("past")) or (
+            clause.has("pretence") and clause.turn == own.turn
+        ):
             return clause
     return None

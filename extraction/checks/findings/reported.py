@@ -25,6 +25,8 @@ def _attributes(claim: Claim, remark: Remark) -> bool:
             return any(term.means("speech", "quote") for term in before)
         case "lead":
             if said.is_han and said.has("speech") and not said.has("quote", "citation"):
+                if said.has("negation") or said.turn < claim.clauses[0].turn:
+                    return False  # 不讲这个了
                 return first(said.terms[-3:], "speech") is not None or not said.has("verb")
             return said.has("speech", "quote", "citation")
         case "trail":

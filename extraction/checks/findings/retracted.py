@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from core.values import phrase
+from extraction.checks.answers import only_acknowledges
 from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
 from extraction.checks.commitments import commitment_in
@@ -24,13 +25,24 @@ def check(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
 def _withdraws(claim: Claim, remark: Remark) -> bool:
     said = remark.clause
     if said.has("withdrawal"):
-        return not _is_about_the_listener(remark) and (remark.points_at_it or remark.is_in_the_exchange)
+        if _is_about_the_listener(remark) or _is_of_another_thing(claim, remark):
+            return False
+        return remark.points_at_it or remark.is_in_the_exchange
     if remark.names_it and said.has("drops") and not claim.has_its_verb(said):
         return not said.has("to_you") and not (said.has("date") and said.has("will"))
     if remark.is_in_the_exchange or remark.names_it:
         is_paperwork = claim.commitment is None and said.has("contract") and said.has("self")  # 我改合同
-        return said.has("change", "objection") and not said.has("courtesy", "sequel") and not is_paperwork
+        is_changed = any(t.means("change", "objection") and not t.means("alarm") for t in said.terms)
+        return is_changed and not said.has("courtesy", "sequel") and not is_paperwork
     return remark.is_afterthought and said.has("objection") and said.has("but", "turnabout")
+
+
+def _is_of_another_thing(claim: Claim, remark: Remark) -> bool:
+    """After a yes to this one: 好。宣传册就别拿了."""
+    said = remark.clause
+    if remark.names_it or remark.where != "reply" or not claim.is_agreed or only_acknowledges(claim.answer):
+        return False
+    return bool(said.keys) and not said.has("pronoun", "but", "self")
 
 
 def _refuses(claim: Claim, remark: Remark) -> bool:
@@ -44,11 +56,13 @@ def _refuses(claim: Claim, remark: Remark) -> bool:
     if remark.where == "nearby":
         return _refuses_after_all(claim, remark)
     if not first(said.body, "negation", "unable"):  # a bare "no"
-        is_answer = remark.where == "reply" or said.turn > claim.clauses[-1].turn
+        is_answer = not said.is_question and (remark.where == "reply" or said.turn > claim.clauses[-1].turn)
         is_kind = said.terms[-1].means("yes") or _goes_on_kindly(claim, said)
         return is_answer and not is_kind and not _answers_another_question(claim, said)
-    if repeats_the_act or said.has("but"):
+    if repeats_the_act or claim.is_contradicted_by(said):
         return True
+    if claim.is_agreed and said.start >= claim.answer[0].start and _is_chat(remark):
+        return False
     if _is_about_the_listener(remark) or (
         claim.is_agreed and remark.where == "reply" and _gives_a_reason(said)
     ):
@@ -65,6 +79,15 @@ def _refuses_after_all(claim: Claim, remark: Remark) -> bool:
         if is_the_act or (said.speaker == claim.speaker and remark.points_at_it):
             return True
     return remark.is_afterthought and said.has("unable", "turnabout")
+
+
+def _is_chat(remark: Remark) -> bool:
+    """After a yes, a "not" with a verb of its own is no refusal: "I don't really read that stuff"."""
+    said = remark.clause
+    is_about_it = (
+        remark.names_it or said.has("unable", "needs", "wants") or said.opens_with("it_is", "to_you")
+    )
+    return bool(said.keys) and not is_about_it
 
 
 def _is_about_the_listener(remark: Remark) -> bool:

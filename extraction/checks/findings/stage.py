@@ -9,6 +9,7 @@ from extraction.checks.clauses import Clause
 from extraction.checks.findings.close_date import is_with_another
 from extraction.checks.script import Script
 from extraction.checks.spelling import is_han, stem, words
+from extraction.checks.terms import first
 from extraction.verdicts import Finding
 
 
@@ -50,8 +51,14 @@ def _not_said(claim: Claim, stage: str) -> Iterator[Finding]:
         for time in claim.times
         for part in time.parts
     )
-    is_an_order = said.opens_with("orders_a_move")
-    is_now = not said.is_question and not is_later and not said.has("past") and not is_an_order
+    is_an_order = first([t for t in said.body if not t.means("adverb")][:1], "orders_a_move") is not None
+    is_now = (
+        not said.has("distance")
+        and not said.is_question
+        and not is_later
+        and not said.has("past")
+        and not is_an_order
+    )
     if (
         not _names(said, stage)
         or not said.has("moves")

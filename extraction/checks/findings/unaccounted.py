@@ -26,11 +26,25 @@ def check(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
         *_in_the_sentence(claim, remarks),
         *_in_the_reply(claim, remarks),
     ]
-    for said in strange:
-        message = phrase(
-            "The checks cannot tell what “%(words)s” does to the promise.", words=claim.words(said)
-        )
-        yield claim.finding("no_commitment", message, said)
+    yield from (_strange(claim, said) for said in strange)
+
+
+def check_embedded(claim: Claim) -> Iterator[Finding]:
+    """For a statement about the deal: "It would be wrong to say that we are in negotiation"."""
+    own = claim.clauses[0]
+    before = claim.script.sentence(own.sentence)[max(own.place - 1, 0) : own.place]
+    for said in before:
+        if (
+            own.joint == "none"
+            and not said.has("yes", "welcomes", "agreed", "date", "period")
+            and _embeds(claim, said, own)
+        ):
+            yield _strange(claim, said)
+
+
+def _strange(claim: Claim, said: Term | Clause) -> Finding:
+    message = phrase("The checks cannot tell what “%(words)s” does to the promise.", words=claim.words(said))
+    return claim.finding("no_commitment", message, said)
 
 
 def check_language(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
@@ -43,7 +57,7 @@ def check_language(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
 
 def _is_foreign(clause: Clause) -> bool:
     words = [term.words[0] for term in clause.terms if not term.tags and not is_han(term.words[0])]
-    if any(word >= "\u0370" for word in words):
+    if any(word >= "\u0370" and word[0].isalpha() for word in words):
         return True
     known = sum(
         len(term.words) for term in clause.terms if term.tags - {"name", "number"} or is_han(term.words[0])
@@ -64,6 +78,7 @@ def _in_the_clause(claim: Claim) -> Iterator[Term]:
         leading = takewhile(lambda term: not term.tags, found.rest if found.verb in found.rest else [])
         yield from (term for term in leading if term.words[0] not in titled)
         return
+    before = before[-3:] if not claim.script.is_punctuated(found.head.turn) else before
     after = [term for time, term in pairwise(found.clause.terms) if time.means("date")]
     yield from (term for term in (*before, *after) if not term.tags and not keys([term]) & claim.topic)
     asked = acts(claim.wording[:1])
@@ -141,9 +156,13 @@ def _is_a_loose_phrase(claim: Claim, clause: Clause) -> bool:
     ):
         return False
     opening = clause.body[0]
-    adds_detail = opening.means("determiner", "number", "adds", "verb", "receiver", "purpose") or clause.has(
-        "details"
-    )
+    if clause.sentence > claim.clauses[-1].sentence and (
+        opening.means("generic", "yes") or clause.has("adds")
+    ):
+        return False
+    adds_detail = opening.means(
+        "determiner", "pronoun", "number", "adds", "verb", "receiver", "purpose"
+    ) or clause.has("details")
     return not adds_detail and not clause.terms[0].means("and") and not commitment_in(claim.script, clause)
 
 
@@ -165,10 +184,10 @@ def _in_the_reply(claim: Claim, remarks: list[Remark]) -> Iterator[Clause]:
                 yield said
         return
     answer = [said for said in claim.answer[:4] if said in on_topic]
-    yield from (said for said in answer if said.has("but") and not said.has("yes", "welcomes"))
+    yield from (said for said in answer if claim.is_contradicted_by(said) and not said.has("yes", "welcomes"))
     opening = next((said for said in answer if said.body), None)
     is_an_exclamation = opening is not None and len(opening.terms) == 1 and not opening.tags  # "Bewdy!"
-    if opening and not agrees(answer) and not is_an_exclamation and not _is_harmless(claim, opening):
+    if opening and not claim.is_agreed and not is_an_exclamation and not _is_harmless(claim, opening):
         yield opening
     if not agrees(answer):  # "Ah, we picked from the website."
         yield from (said for said in answer if _tells_of_a_deed(said))
@@ -216,18 +235,31 @@ def _promises_less(claim: Claim, clause: Clause) -> bool:
     return bool(found.acts) and found.acts <= {"contact", "review"} and not found.acts & claim.acts
 
 
+def _asks(claim: Claim, reply: Clause) -> bool:
+    ending = claim.script.sentence(reply.sentence)[-1]
+    seeks_a_yes = reply.terms[-1].means("softener") and not reply.has("verb", "sequel")  # 账号还是那套吧
+    return reply.is_question or seeks_a_yes or (ending.is_question and ending.joint == "none")
+
+
 def _is_harmless(claim: Claim, reply: Clause) -> bool:
-    if (
-        reply.is_question
-        or reply.has("yes", "thanks", "courtesy", "welcomes")
-        or commitment_in(claim.script, reply)
-    ):
+    asked = next(claim.script.before(reply))
+    if asked.is_question and asked.keys - claim.said and asked.sentence != claim.clauses[-1].sentence:
+        return True  # it answers the owner's next question
+    if _asks(claim, reply) or reply.has("yes", "thanks", "courtesy", "welcomes"):
+        return True
+    if commitment_in(claim.script, reply):
         return True
     if reply.has("negation", "hedge", "unable"):
         return False
+    if reply.opens_with("to_you", "request", "receiver", "number") or (
+        reply.opens_with("verb") and not reply.has("perfect")
+    ):
+        return True  # how to go about it: "Mark it for Priya", 你们从东门进
     if reply.opens_with("recounts") or (reply.opens_with("self") and reply.has("will")):
         return True
     answers_a_request = claim.request is not None and not reply.has("pronoun")
+    if any(commitment_in(claim.script, said) for said in claim.answer[:3] if said.has("date")):
+        return True  # they go on to their own part
     since = takewhile(lambda said: said.turn >= claim.clauses[-1].turn, islice(claim.script.before(reply), 6))
     named = claim.topic.union(*(said.keys for said in since if said.speaker == claim.speaker))
     return not reply.keys or bool(reply.keys & named) or answers_a_request
