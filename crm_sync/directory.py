@@ -1,12 +1,14 @@
 """What the rest of the product asks of the directory. Nothing here makes a request."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from datetime import date, timedelta
 from decimal import Decimal
 from hashlib import sha256
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from core import audit
 from core.access import require
@@ -55,6 +57,13 @@ def owner_for(name: str, email: str | None) -> Owner | None:
         elif (unmatched := OwnerAlias.objects.filter(seller=sellers[0], owner=None)).exists():
             unmatched.delete()
     return owner
+
+
+def owner_choices(owners: QuerySet[Owner], most: int | None = None) -> list[tuple[str, str]]:
+    """Ids and labels for a picker, by name. Namesakes are told apart by their addresses."""
+    rows = owners.order_by("name", "email").values_list("external_id", "name", "email")[:most]
+    bearers = Counter(name for _, name, _ in rows)
+    return [(key, f"{name} ({email or key})" if bearers[name] > 1 else name) for key, name, email in rows]
 
 
 def adopt_seller(name: str, email: str | None) -> Owner | None:

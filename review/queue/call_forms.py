@@ -66,8 +66,7 @@ class TaskForm(_OnDealForm):
         self.fields["owner"].widget = Choice(
             [nobody, *((name, name) for name in names if name)], previews=True
         )
-        team = Owner.objects.current().order_by("name").values_list("external_id", "name")
-        owners = dict(team[:MOST_OWNERS_OFFERED])
+        owners = dict(directory.owner_choices(Owner.objects.current(), MOST_OWNERS_OFFERED))
         if assignee and assignee not in owners:  # Otherwise the browser would choose "Nobody" unasked.
             known = Owner.objects.filter(external_id=assignee).first()
             owners[assignee] = known.name if known else assignee

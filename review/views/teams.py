@@ -31,6 +31,8 @@ class TeamFilter(forms.Form):
         if "team" in self.fields:
             teams = dict.fromkeys(filter(None, [*accounts.teams(), self.data["team"]]))
             self.fields["team"].widget.choices = [("", gettext("All teams")), *((t, t) for t in teams)]
+            # Left out of the URL, "All teams" would lead back to the manager's own.
+            self.fields["team"].widget.attrs["data-keep-empty"] = bool(self.own_team)
             if not teams:
                 self.fields["team"].widget = forms.HiddenInput()
 

@@ -54,7 +54,10 @@ document.addEventListener("click", ({ target, shiftKey }) => {
 document.addEventListener("htmx:configRequest", (event) => {
   if (!event.target.matches(".list-filters")) return;
   const { formData } = event.detail;
-  for (const [name, value] of [...formData]) if (!value) formData.delete(name); // A shorter link to pass on.
+  const needed = [...event.target.querySelectorAll("[data-keep-empty]")].map((field) => field.name);
+  for (const [name, value] of [...formData]) {
+    if (!value && !needed.includes(name)) formData.delete(name); // A shorter link to pass on.
+  }
 });
 
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from core.models import User
+from crm_sync import directory
 from crm_sync.models import Owner, Task
 from review import corrections
 from review.decisions import LONGEST_NOTE
@@ -56,7 +57,7 @@ class Correction(forms.Form):
 
 
 def _sellers() -> list[tuple[str, str]]:
-    return list(Owner.objects.current().order_by("name").values_list("external_id", "name"))
+    return directory.owner_choices(Owner.objects.current())
 
 
 class Edit(Correction):
@@ -74,7 +75,7 @@ class Edit(Correction):
         super().__init__(data, initial=task.fields().model_dump())
         sellers = {"": gettext("Nobody"), **dict(_sellers())}
         if task.assignee:  # They may have left the CRM since.
-            sellers[task.assignee.external_id] = task.assignee.name
+            sellers.setdefault(task.assignee.external_id, task.assignee.name)
         self.fields["assignee_id"].choices = sellers  # type: ignore[attr-defined]
 
     def apply(self, action: CandidateAction, *, actor: User, version: int) -> None:

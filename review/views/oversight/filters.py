@@ -1,5 +1,6 @@
 """The filters of the lists. They live in the URL."""
 
+from collections.abc import Iterable
 from datetime import date
 from typing import Any
 
@@ -15,6 +16,7 @@ from core.access import SignedInRequest
 from core.errors import Invalid
 from core.forms import DateInput
 from core.values import phrase
+from crm_sync import directory
 from crm_sync.models import Deal, Owner, Task
 from review.access import deals_for
 from review.oversight.tasks import NOBODY, TaskFilter
@@ -71,11 +73,12 @@ class _DealFilters(TeamFilter, Filters):
         chosen = {name: self.cleaned_data.get(name, "") for name in ("seller", "deal")}
         newest = rows.order_by("-pk").values_list("deal", flat=True)[:ROWS_SEARCHED_FOR_DEALS]
         deals = Deal.objects.filter(pk__in=list(dict.fromkeys(newest))[:DEALS_OFFERED])
-        self._fill("seller", Owner.objects.current() | Owner.objects.filter(external_id=chosen["seller"]))
-        self._fill("deal", deals | deals_for(self.user).filter(external_id=chosen["deal"]))
+        deals |= deals_for(self.user).filter(external_id=chosen["deal"])
+        sellers = Owner.objects.current() | Owner.objects.filter(external_id=chosen["seller"])
+        self._fill("seller", directory.owner_choices(sellers))
+        self._fill("deal", deals.order_by("name").values_list("external_id", "name"))
 
-    def _fill(self, name: str, records: QuerySet[Any]) -> None:
-        named = records.order_by("name").values_list("external_id", "name")
+    def _fill(self, name: str, named: Iterable[tuple[str, str]]) -> None:
         self.fields[name].widget.choices = [("", gettext("Any")), *named]
 
 

@@ -10,6 +10,7 @@ from core import jobs
 from crm_sync.models import CrmTask, Deal, Owner
 from review.models import Decision, Policy
 from tests.browser import assert_accessible
+from tests.core.factories import UserFactory
 from tests.review.factories import MAYA, PROMISE, TOM, call_json, task
 from tests.review.oversight.pages import MARKUP
 
@@ -83,6 +84,41 @@ def test_the_managers_day(page_of, manager, a_task, a_deal_change):
     ]
     reasons = Decision.objects.filter(actor=manager).order_by("pk").values_list("reason", flat=True)
     assert list(reasons) == ["not_agreed", "plans_changed", "plans_changed", "wrong_details", "wrong_details"]
+
+
+def test_a_manager_looks_beyond_their_own_team(page_of, a_task, a_deal_change):
+    a_task()
+    a_deal_change()
+    page = page_of(UserFactory(role="manager", team="West"))
+    rows = page.locator("tbody tr")
+
+    page.goto("/tasks/")
+    expect(page.get_by_text("Nothing from your team's calls yet")).to_be_visible()
+    page.get_by_label("Team").select_option(label="All teams")
+    expect(rows).to_have_count(1)
+    expect(page).to_have_url(re.compile(r"/tasks/\?team=$"))
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Export CSV").click()
+    assert len(download.value.path().read_text("utf-8-sig").splitlines()) == 2
+
+    page.goto("/tasks/deal-changes/")
+    page.get_by_role("link", name="All teams").click()
+    expect(rows).to_have_count(1)
+
+
+def test_namesakes_can_be_told_apart_in_each_picker(page_of, manager, a_task, propose):
+    a_task()
+    [waiting] = propose(task())
+    Owner.objects.create(name=MAYA, email="m.chen@vendor.example")
+    offered = [f"{MAYA} (m.chen@vendor.example)", f"{MAYA} (maya@vendor.example)", "Sam Okafor"]
+    page = page_of(manager)
+
+    page.goto(f"/queue/{waiting.pk}/")
+    expect(page.locator("[name=assignee_id] option")).to_contain_text(offered)
+    page.goto("/tasks/")
+    expect(page.locator("[name=seller] option")).to_contain_text(offered)
+    button(page, "Edit").click()
+    expect(page.locator("[name=assignee_id] option")).to_contain_text(offered)
 
 
 def test_the_admins_day(page_of, admin, propose):
