@@ -81,6 +81,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "axes.middleware.AxesMiddleware",
     "core.middleware.PreferencesMiddleware",
+    "core.middleware.ApiMethodMiddleware",
     "core.middleware.ExplainedErrorMiddleware",
 ]
 

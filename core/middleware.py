@@ -1,6 +1,6 @@
 from collections.abc import Callable
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils import timezone, translation
 from django_htmx.http import reswap, retarget
@@ -27,6 +27,19 @@ class PreferencesMiddleware(_Middleware):
             translation.activate(request.user.language)
         with timezone.override(request.user.time_zone or None):
             return self.get_response(request)
+
+
+class ApiMethodMiddleware(_Middleware):
+    """Ninja answers a wrong method in plain text, with no hook, and every other API error is JSON."""
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        response = self.get_response(request)
+        if response.status_code != 405 or not request.path_info.startswith("/api/"):
+            return response
+        allowed = response["Allow"]
+        return JsonResponse(
+            {"detail": f"This route takes {allowed}."}, status=405, headers={"Allow": allowed}
+        )
 
 
 class ExplainedErrorMiddleware(_Middleware):

@@ -77,6 +77,7 @@ def test_a_bad_call_is_told_why(api, body, cause):
         ("POST", "actions/1/approve", "", 422, "body: Field required"),
         ("GET", "actions/first", "", 422, "action_id: "),
         ("POST", "action/1/approve", "{}", 404, "No such route"),
+        ("GET", "calls", "", 405, "This route takes POST."),
     ],
 )
 def test_an_error_is_text_that_names_its_cause(api, method, route, body, status, cause):
