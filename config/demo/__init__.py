@@ -15,7 +15,7 @@ from extraction import intake
 from extraction.call import Call
 from extraction.models import Transcript
 
-BETWEEN_CALLS = timedelta(hours=3)
+BETWEEN_CALLS = timedelta(hours=1)
 
 
 @transaction.atomic

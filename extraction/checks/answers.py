@@ -36,7 +36,8 @@ def answer_to_request(script: Script, request: Clause) -> list[Clause]:
     if not clarified or clarified[0].speaker != request.speaker:
         return answer
     final = answer_to(script, clarified[-1])
-    return final if agrees(final) and final[0].speaker == answer[0].speaker else answer
+    is_firm = not only_acknowledges(final) or any(said.has("date", "sends") for said in final[:2])
+    return final if agrees(final) and is_firm and final[0].speaker == answer[0].speaker else answer
 
 
 def _only_asks(answer: list[Clause]) -> bool:

@@ -54,6 +54,10 @@ class Claim:
         answer = self.acceptance or answer_to(self.script, self.clauses[-1])
         return [] if answer and self.is_bystanders(answer[0]) else answer
 
+    @property
+    def is_promised(self) -> bool:
+        return self.commitment is not None and self.commitment.kind == "promise"
+
     @cached_property
     def is_agreed(self) -> bool:
         is_given = self.commitment is not None and self.commitment.kind in {"promise", "offer"}
@@ -66,7 +70,7 @@ class Claim:
         )
 
     def is_contradicted_by(self, clause: Clause) -> bool:
-        """Whether a "but" is set against the claim, unlike that of "Good, I don't read those but Ann does"."""
+        """Whether a "but" is set against the claim, unlike that of "I don't read those but Ann does"."""
         if not clause.has("but"):
             return False
         before = next(self.script.before(clause, turns=0), None)
@@ -172,7 +176,7 @@ class Claim:
         for clause in islice(self.script.after(self.clauses[-1], turns=2), 6):
             if clause.speaker != self.speaker and self.is_agreed and not clause.is_question:
                 continue
-            if clause.has("describes"):
+            if clause.has("describes") or (clause.opens_with("subject") and not clause.has("self", "it_is")):
                 break
             if clause.keys - self.topic and (
                 clause.joint != "none" or clause.lead_in or clause.has("subject")
@@ -270,7 +274,11 @@ def _is_fronted(script: Script, clause: Clause, commitment: Commitment, topic: f
     """As in "Tomorrow, I'll send it" and 报价单我明天发."""
     if other := commitment_in(script, clause):
         is_first_half = bool(clause.keys & topic) and not commitment.clause.keys - topic
-        return other.head is commitment.head and is_first_half
+        return (
+            other.head is commitment.head
+            and is_first_half
+            and not (clause.has("date") and commitment.clause.has("date"))
+        )
     if clause.has("subject", "auxiliary", "past", "done", "able"):
         return False
     return bool(clause.keys & topic) or (clause.has("date") and not clause.keys and not clause.has("verb"))
@@ -287,7 +295,7 @@ def _goes_on(script: Script, clause: Clause, commitment: Commitment, topic: froz
         return False
     if all(term.means("name", "honorific") for term in clause.terms):  # "…tomorrow, Priya, about the rollout"
         return not clause.mark and clause.place + 1 < len(script.sentence(clause.sentence))
-    if clause.opens_with("determiner", "adds") and not clause.has(
+    if clause.opens_with("determiner", "adds", "details") and not clause.has(
         "auxiliary", "date"
     ):  # "…, the long one, on Friday"
         following = script.sentence(clause.sentence)[clause.place + 1 : clause.place + 2]

@@ -65,14 +65,38 @@ def remarks_on(claim: Claim) -> list[Remark]:
     if claim.request and claim.request is not claim.commitment:
         asked = [claim.request.clause, *_governing(claim, claim.request.head)]
         found += [Remark(clause, "earlier", names_it=True) for clause in asked]
-    found += _following(claim)
+    found += (remark for remark in _following(claim) if not _is_their_own_news(claim, remark))
     seen = {remark.clause for remark in found if remark.where != "nearby"}
-    return found + [remark for remark in _mentions(claim) if remark.clause not in seen]
+    found += [remark for remark in _mentions(claim) if remark.clause not in seen]
+    # Once the thing is said to stand, vaguer doubts since the promise were about something else.
+    settled = range(claim.clauses[-1].turn + 1, reaffirmed_in(claim) + 1)
+    return [remark for remark in found if remark.clause.turn not in settled or _outlasts(remark)]
+
+
+def _outlasts(remark: Remark) -> bool:
+    return remark.names_it and not remark.clause.has("unchanged")
+
+
+def reaffirmed_in(claim: Claim) -> int:
+    """The turn in which "the quote still stands" or 协议照常寄 soon follows, or else 0."""
+    soon = islice(claim.script.after(claim.clauses[-1], _EXCHANGE_TURNS), _NEARBY_CLAUSES)
+    stands = (said for said in soon if said.has("unchanged") and said.keys & claim.topic)
+    return next((said.turn for said in stands if said.speaker == claim.speaker and not said.is_question), 0)
 
 
 def afterwards(remarks: list[Remark]) -> list[Remark]:
     """Those made after the claim, less any that take up another subject."""
     return [r for r in remarks if r.where not in {"own", "lead", "earlier"} and not r.elsewhere]
+
+
+def follows_another_plan(claim: Claim, said: Clause) -> bool:
+    """As the end of "I was going to ask about the readers, but never mind" does."""
+    so_far = claim.script.sentence(said.sentence)[max(said.place - 3, 0) : said.place + 1]
+    named = frozenset().union(*(clause.keys for clause in so_far))
+    is_recalled = any(clause.has("was_planned") for clause in so_far)
+    return (
+        is_recalled and bool(named) and not named & claim.said and said.sentence > claim.clauses[-1].sentence
+    )
 
 
 def has_its_own_topic(claim: Claim, said: Clause) -> bool:
@@ -151,6 +175,7 @@ def _following(claim: Claim) -> Iterator[Remark]:
         shifted_in = None if names_it else clause.turn if clause.has("shift") else shifted_in
         has_shifted = shifted_in == clause.turn and any(aside.turn == clause.turn for aside in asides)
         elsewhere = not names_it and (bool(others & raised) or asked_in == clause.turn - 1 or has_shifted)
+        elsewhere = elsewhere or (not names_it and follows_another_plan(claim, clause))
         where = _where(claim, clause) if is_open else "nearby"
         since = [aside for aside in asides if is_open or aside.turn > over_after or aside.is_question]
         drifted = _has_drifted(last, clause, since) or (not is_open and claim.is_bystanders(clause))
@@ -161,6 +186,22 @@ def _following(claim: Claim) -> Iterator[Remark]:
             asked_in = clause.turn
         if clause.keys - claim.topic and (not is_open or not clause.has(*_DOUBTS)):
             asides.append(clause)
+
+
+def _is_their_own_news(claim: Claim, remark: Remark) -> bool:
+    """After a yes, a sentence about something else: "Good. We may try Lyon, I haven't decided"."""
+    said = remark.clause
+    if remark.where != "reply" or remark.names_it or not claim.is_promised or not agrees(claim.answer):
+        return False
+    if said.has("withdrawal", "handover", "alone", "pronoun", "to_you", "done", "gap"):
+        return False
+    if said.has("unable") and said.has("self", "so"):
+        return False
+    if said.has("date") and (said.is_question or said.has("change", "needs", "wants") or not said.keys):
+        return False
+    so_far = claim.script.sentence(said.sentence)[max(said.place - 3, 0) : said.place + 1]
+    subject = next((clause for clause in so_far if clause.keys), None)
+    return subject is not None and not subject.keys & claim.said and not subject.has("but", "condition")
 
 
 def _where(claim: Claim, clause: Clause) -> Where:

@@ -130,14 +130,22 @@ def _trimmed(terms: list[Term], start: int, end: int) -> tuple[int, int]:
         if counts and _around(terms, start) == "afterwards":  # 签约后三天内
             break
         start += 1
-    if end - start > 1 and meanings(terms[start]) == ("day",) and _around(terms, start + 1) in _DAYS:
-        start += 1  # "your training days tomorrow"
+    start += _words_before_the_day(terms, start, end)
     whole = end
     while start < end and _is_loose_end(terms, end - 1):
         end -= 1
     if start < end < whole and _hangs_on_an_event(terms, start, end):
         end += 1
     return start, end
+
+
+def _words_before_the_day(terms: list[Term], start: int, end: int) -> int:
+    """Those that only look like time: "the minutes on Monday", "drop it in tomorrow"."""
+    at = start + (_around(terms, start) == "")
+    is_bare = meanings(terms[at]) in {("day",), ("minute",), ("hours",), ("in",)} if at < end - 1 else False
+    following = _around(terms, at + 1)
+    names_a_day = following in {"today", "tomorrow", "by"} or (following or "").startswith("weekday_")
+    return at + 1 - start if is_bare and names_a_day and following is not None else 0
 
 
 def _is_loose_end(terms: list[Term], at: int) -> bool:
@@ -177,6 +185,8 @@ def _names_a_time(terms: list[Term], start: int, end: int) -> bool:
         return is_named or (
             len(run) > 1 and (counted or not run[-1].means("hedge") or not _is_noun(terms, end))
         )
+    if said == {"nth_day"} and any(term.number and term.number > 31 for term in run):
+        return False  # 六百号人
     if said == {"nth_day"} and _is_noun(terms, end) and not terms[end].means("verb"):
         return False  # 一号梯 is a lift
     if said & {"nth_day", "nth_month"} and (counted or "end" in said):

@@ -183,7 +183,8 @@ def _dangles(previous: Term, last: Term) -> bool:
     if last.means("to_me") and previous.means("source"):  # "…from me"
         return True
     if is_han(last.words[0]) and last.means("function", "yes", "negation"):
-        return not last.means("to_you", "verb")
+        is_a_result = previous.means("verb") and last.means("undertakes")  # 开好
+        return not is_a_result and not last.means("to_you", "verb")
     return last.means(*_DANGLING, "relative") and not last.means("pronoun", "to_you", "verb")
 
 

@@ -63,6 +63,8 @@ def _ends_as_done(claim: Claim, clause: Clause) -> bool:
     before = next(claim.script.before(clause, turns=0), None)
     if before and clause.joint == "none" and before.terms[-1].means("auxiliary"):
         return True
+    if any(part.sense.calendar == ("last", "year") for time in claim.times for part in time.parts):
+        return True
     today = claim.script.call.day
     days = [resolve(time, claim.script.call.started_at).day for time in claim.times]
     return first(clause.terms[-2:], "perfect") is not None and all(day == today for day in days)

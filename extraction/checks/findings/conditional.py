@@ -208,6 +208,8 @@ def _is_unmarked_condition(claim: Claim, remark: Remark) -> bool:
             or (claim.commitment is None and own.lead_in)
         ):
             return False
+        if _is_one_of_two_ways(claim, own):
+            return True
         if not first(own.terms[1:], "sequel"):
             return _is_a_milestone(said)
         is_a_step = said.has("completes", "approval") or (said.has("request") and said.has("verb"))
@@ -215,8 +217,26 @@ def _is_unmarked_condition(claim: Claim, remark: Remark) -> bool:
         return (is_a_step or is_a_verdict) and not said.opens_with("self", "courtesy")
     if said.opens_with("auxiliary") and said.opens_with("past") and own.joint == "comma":
         return True  # "Were the pilot to succeed, …"
+    if own.joint == "comma" and said.opens_with("pronoun") and _is_a_bare_outcome(said):
+        return True
     addressed = said.body[0].means("to_you", "verb", "request") and not said.body[0].means("auxiliary")
     return addressed and own.terms[0].means("and", "sequel")
+
+
+def _is_a_bare_outcome(clause: Clause) -> bool:
+    """As in "It holds up, I'll cut the PO", where speech drops the "if"."""
+    is_present = len(clause.body) > 1 and clause.body[1].words[0].endswith("s")
+    return is_present and len(clause.body) <= 4 and not clause.has("auxiliary", "subject", "courtesy", "yes")
+
+
+def _is_one_of_two_ways(claim: Claim, own: Clause) -> bool:
+    """As in 加得到，我周四打样；加不到就算了, where the same word comes back with a no."""
+    sentence = claim.script.sentence(own.sentence)
+    opening = sentence[own.place - 1].body[0].words
+    return any(
+        other.has("negation", "unable") and other.terms[0].words == opening and other.terms[0].means("verb")
+        for other in sentence[own.place + 1 : own.place + 3]
+    )
 
 
 def _is_behind_them(claim: Claim, clause: Clause) -> bool:

@@ -33,8 +33,7 @@ def _weakens(claim: Claim, remark: Remark) -> bool:
             is_detail = said.has("describes", "so") or _describes_the_thing(said)
             return caveat or remark.points_at_it or not is_detail
         case "reply":
-            is_promised = claim.commitment is not None and claim.commitment.kind == "promise"
-            if is_promised and claim.is_agreed and said.has("self", "subject"):
+            if claim.is_promised and claim.is_agreed and said.has("self", "subject"):
                 return caveat and not said.keys  # "Good, I might read it on the train."
             return (
                 caveat

@@ -38,6 +38,8 @@ def _is_for_this(claim: Claim, remark: Remark, time: Term) -> bool:
     found = commitment_in(claim.script, said)
     if said.opens_with("forbids") and said.is_han and said.sentence == claim.clauses[-1].sentence:
         return False  # 明天就寄，不用拖到下周一
+    if claim.is_agreed and _is_a_next_step(said):
+        return False  # "Thanks. Let's look again next month."
     if found and not found.acts & claim.acts and not said.has("change") and found.acts - {"handle"}:
         return False  # "Great, I'll read it on Monday."
     if found and found.kind == "promise" and claim.is_from_the_other_side(said) and not said.has("change"):
@@ -69,6 +71,11 @@ def _is_for_this(claim: Claim, remark: Remark, time: Term) -> bool:
     if said.has("farewell") or (said.speaker != claim.speaker and _is_their_own_diary(claim, said, time)):
         return False
     return not said.keys or (remark.points_at_it and not said.has("so"))
+
+
+def _is_a_next_step(said: Clause) -> bool:
+    is_another_act = any(term.means("idle") or term.sense.acts & {"contact", "review"} for term in said.body)
+    return said.opens_with("suggestion") and is_another_act and not said.has("pronoun", "change", "for_now")
 
 
 def _has_its_own_subject(claim: Claim, said: Clause, time: Term) -> bool:

@@ -37,6 +37,5 @@ def _denies(claim: Claim, remark: Remark) -> bool:
 
 def _is_a_reassurance(claim: Claim, said: Clause) -> bool:
     """As "don't worry about it" and "you don't have to" are, just before a promise."""
-    is_promised = claim.commitment is not None and claim.commitment.kind == "promise"
     to_the_listener = said.opens_with("to_you", "forbids", "withdrawal") and not said.has("speech", "self")
-    return is_promised and to_the_listener and not said.keys and not said.terms[-1].means("embeds")
+    return claim.is_promised and to_the_listener and not said.keys and not said.terms[-1].means("embeds")

@@ -12,38 +12,44 @@ from extraction.checks.clauses import Clause
 from extraction.checks.commitments import commitment_in
 from extraction.checks.findings.moved import another_day
 from extraction.checks.languages import Tag
-from extraction.checks.remarks import Remark
+from extraction.checks.remarks import Remark, follows_another_plan, reaffirmed_in
 from extraction.checks.terms import first
-from extraction.checks.topics import keys
+from extraction.checks.topics import acts, keys
 from extraction.verdicts import Finding
 
 _TURNS = 7
 _CLAUSES = 40
 _AN_ANSWER = 3  # clauses
 _UNDOES: tuple[Tag, ...] = ("withdrawal", "drops", "handover", "change")
-_BAD_NEWS: tuple[Tag, ...] = ("withdrawal", "caveat", "handover", "negation", "unable", "objection", "done")
+_BAD_NEWS: tuple[Tag, ...] = ("withdrawal", "caveat", "handover", "negation", "unable", "objection")
 
 
 def check(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
-    if said := next(_undoings(claim), None):
+    settled = reaffirmed_in(claim)
+    if said := next((said for said in _undoings(claim) if said.turn > settled), None):
         message = phrase("Declined or taken back later: “%(words)s”", words=claim.words(said))
         yield claim.finding("retracted", message, said)
 
 
 def _undoings(claim: Claim) -> Iterator[Clause]:
+    turns = list(_turns_after(claim))
+    for turn in turns:  # These need no help from the context.
+        yield from (said for said in turn if said.has("unsays") or _will_not(claim, said))
+        yield from _names_it_in_alarm(claim, turn)
     heard: list[Clause] = []
-    for whole in _turns_after(claim):
+    volunteered: list[Clause] = []
+    for whole in turns:
         turn = _until_another_subject(claim, whole)
         # The first words of an answer are about whatever was asked.
         unprompted = turn[_AN_ANSWER:] if _asks_of_another_thing(claim, heard) else turn
         yield from (said for said in _after(turn, "alarm") if _is_bad_news(said) or _undoes(claim, said))
         yield from (said for said in _after(unprompted, "turnabout", "surprise") if _undoes(claim, said))
         yield from (said for said in unprompted if _calls_it_off(claim, said) or _takes_it_over(claim, said))
-        yield from (said for said in turn if _moves_it(claim, said) or _will_not(claim, said))
-        yield from _taken_aback_by(claim, heard, turn)
+        yield from (said for said in turn if _moves_it(claim, said))
+        yield from _taken_aback_by(claim, volunteered, turn)
         if len(turn) < len(whole) or any(_is_another_plan(claim, said) for said in turn):
             return
-        heard = turn
+        heard, volunteered = turn, unprompted
 
 
 def _turns_after(claim: Claim) -> Iterator[list[Clause]]:
@@ -57,7 +63,11 @@ def _until_another_subject(claim: Claim, turn: list[Clause]) -> list[Clause]:
     for place, said in enumerate(turn):
         is_alarmed = any(clause.has("alarm") for clause in turn[: place + 1])
         drops_another = said.has(*_UNDOES) and _names_another_thing(claim, said) and not is_alarmed
-        if said.has("shift") or (drops_another and not _takes_it_over(claim, said)):
+        if (
+            said.has("shift")
+            or follows_another_plan(claim, said)
+            or (drops_another and not _takes_it_over(claim, said))
+        ):
             return turn[:place]
     return turn
 
@@ -71,6 +81,13 @@ def _after(turn: list[Clause], *tags: Tag) -> list[Clause]:
     """The statements from the first that has a tag."""
     start = next((at for at, said in enumerate(turn) if said.has(*tags)), len(turn))
     return [said for said in turn[start:] if not said.is_question and not said.has("courtesy", "farewell")]
+
+
+def _names_it_in_alarm(claim: Claim, turn: list[Clause]) -> Iterator[Clause]:
+    """The thing comes up again, with no yes: "Come to think of it, leave the lintels be"."""
+    for said in _after(turn, "alarm"):
+        if said.keys & claim.heads and not said.has("yes", "will", "welcomes") and claim.commitment:
+            yield said
 
 
 def _is_another_plan(claim: Claim, said: Clause) -> bool:
@@ -99,8 +116,8 @@ def _is_bad_news(said: Clause) -> bool:
 
 
 def _undoes(claim: Claim, said: Clause) -> bool:
-    if claim.times and another_day(claim, said) and len(said.keys - claim.said) <= 2 and not said.has("past"):
-        return True
+    if claim.times and another_day(claim, said) and len(said.keys - claim.said) <= 2:
+        return not said.has("past") and not (said.has("to_you") and _is_another_plan(claim, said))
     cues = (term for term in said.body if not term.means("alarm"))
     is_negative = first(cues, *_UNDOES, "caveat", "unable") is not None or _forbids(said)
     return is_negative and not _names_another_thing(claim, said)
@@ -124,9 +141,17 @@ def _calls_it_off(claim: Claim, said: Clause) -> bool:
 
 
 def _will_not(claim: Claim, said: Clause) -> bool:
-    """The owner's own verb with a no, and nothing else for it to be of: "I shan't send ours"."""
-    is_refusal = said.has("self") and said.has("unable") and not said.keys - claim.said
-    return said.speaker == claim.speaker and is_refusal and claim.has_its_verb(said)
+    """Its own verb with a no, and nothing else for that to be of: "I shan't send ours", 省个快递费."""
+    is_owners = said.speaker == claim.speaker and said.has("self")
+    if is_owners and any(a.means("ongoing") and b.means("negation") for a, b in pairwise(said.terms)):
+        return bool(claim.acts & acts(said.terms)) or said.has(
+            "for_now", "pronoun"
+        )  # "I'm not paying anything"
+    if said.keys - claim.said or said.has("courtesy") or said.is_question:
+        return False
+    if said.has("withdrawal") and said.is_han:
+        return is_owners or claim.has_its_verb(said)
+    return is_owners and said.has("unable", "withdrawal") and claim.has_its_verb(said)
 
 
 def _takes_it_over(claim: Claim, said: Clause) -> bool:

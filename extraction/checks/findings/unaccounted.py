@@ -78,7 +78,8 @@ def _in_the_clause(claim: Claim) -> Iterator[Term]:
         leading = takewhile(lambda term: not term.tags, found.rest if found.verb in found.rest else [])
         yield from (term for term in leading if term.words[0] not in titled)
         return
-    before = before[-3:] if not claim.script.is_punctuated(found.head.turn) else before
+    if not claim.script.is_punctuated(found.head.turn):
+        before = [] if first(before, "auxiliary") else before[-3:]  # the end of the thought before
     after = [term for time, term in pairwise(found.clause.terms) if time.means("date")]
     yield from (term for term in (*before, *after) if not term.tags and not keys([term]) & claim.topic)
     asked = acts(claim.wording[:1])
@@ -168,7 +169,7 @@ def _is_a_loose_phrase(claim: Claim, clause: Clause) -> bool:
 
 def _in_the_reply(claim: Claim, remarks: list[Remark]) -> Iterator[Clause]:
     """A reply agrees, asks or changes the subject. An acceptance says yes and adds nothing unknown."""
-    on_topic = {remark.clause for remark in remarks if remark.where in {"trail", "reply"}}
+    on_topic = {remark.clause for remark in remarks if remark.is_in_the_exchange and not remark.elsewhere}
     if claim.acceptance:
         is_faint = only_acknowledges(claim.acceptance) and not _takes_it_on(claim)
         for said in claim.acceptance[:4]:
@@ -255,6 +256,10 @@ def _is_harmless(claim: Claim, reply: Clause) -> bool:
         reply.opens_with("verb") and not reply.has("perfect")
     ):
         return True  # how to go about it: "Mark it for Priya", 你们从东门进
+    if first(reply.lead_in, "so", "shift") and not reply.has("self", "pronoun"):
+        return True  # on to the next thing
+    if reply.has("will") and not reply.is_han and not reply.opens_with("it_is"):
+        return True  # they look ahead to having it: "He'll eat that up."
     if reply.opens_with("recounts") or (reply.opens_with("self") and reply.has("will")):
         return True
     answers_a_request = claim.request is not None and not reply.has("pronoun")

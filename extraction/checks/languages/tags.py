@@ -8,27 +8,26 @@ Tag = Literal[
     "source", "together", "lacking", "pronoun", "relative", "possessive", "auxiliary", "adverb",
     "object_first", "fronts_object", "perfect", "softener", "plain",
     # How clauses begin, end and join
-    "subject", "it_is", "opener", "and", "so", "but", "regardless", "alternative", "adds", "also",
-    "sequel", "completes", "asks", "which", "enquires", "interrogative", "describes", "details", "embeds", "shift",
+    "subject", "it_is", "opener", "and", "so", "but", "regardless", "alternative", "adds", "also", "sequel",
+    "completes", "asks", "which", "enquires", "interrogative", "describes", "details", "embeds", "shift",
     "unfinished",
     # What makes a commitment
-    "self", "singular", "plural", "will", "able", "offer", "request", "wants", "to_you", "to_me",
-    "delivery", "arrives", "ongoing", "suggestion", "next_step", "undertakes", "at_once", "future",
-    "lets",
+    "self", "singular", "plural", "will", "able", "offer", "request", "wants", "to_you", "to_me", "delivery",
+    "arrives", "ongoing", "suggestion", "next_step", "undertakes", "at_once", "future", "lets",
     # What is to be done
     "verb", "sends", "light", "idle", "presents", "in_call", "delegates", "event",
     # Answers
     "yes", "accepts", "echo", "acknowledges", "welcomes", "recounts", "defers", "firmness", "thanks",
     "backchannel", "courtesy", "farewell",
     # What makes a promise less than firm
-    "hedge", "caveat", "condition", "opens_condition", "proviso", "must_first", "approval", "needs", "negation", "no",
-    "unable", "not_yet",
+    "hedge", "caveat", "condition", "opens_condition", "proviso", "must_first", "approval", "needs",
+    "negation", "no", "unable", "not_yet",
     # What takes it back
     "withdrawal", "drops", "turnabout", "for_now", "change", "handover", "alone", "objection", "earlier",
-    "alarm", "surprise", "forbids",
+    "alarm", "surprise", "forbids", "unsays", "unchanged", "was_planned",
     # What makes it no promise of this call
-    "past", "done", "speech", "citation", "pretence", "role_play", "pretence_ends", "habit", "private", "gap", "overhears",
-    "unheard", "software", "machine", "dictation",
+    "past", "done", "speech", "citation", "pretence", "role_play", "pretence_ends", "habit", "private", "gap",
+    "overhears", "unheard", "software", "machine", "dictation",
     # Deals
     "total", "whole", "agreed", "purchase", "other_money", "roughly", "rate", "counter", "range",
     "shifts_price", "signing", "contract", "other_paper", "moves", "orders_a_move", "distance", "closing",
@@ -40,9 +39,9 @@ Tag = Literal[
 
 # A word with no tags but these still names something.
 CONTENT: frozenset[Tag] = frozenset({
-    "verb", "idle", "plain", "number", "period", "total", "other_money", "signing", "contract",
-    "other_paper", "moves", "closing", "honorific", "anonymous", "party", "letter", "software", "machine",
-    "unheard", "rate", "generic", "whole", "light", "agreed", "enquires", "purchase", "concession",
-    "details", "embeds", "welcomes", "counter", "approval", "event", "sends", "drops", "presents",
-    "delegates", "future", "distance", "private", "overhears", "citation", "defers", "undertakes",
+    "verb", "idle", "plain", "number", "period", "total", "other_money", "signing", "contract", "other_paper",
+    "moves", "closing", "honorific", "anonymous", "party", "letter", "software", "machine", "unheard", "rate",
+    "generic", "whole", "light", "agreed", "enquires", "purchase", "concession", "details", "embeds",
+    "welcomes", "counter", "approval", "event", "sends", "drops", "presents", "delegates", "future",
+    "distance", "private", "overhears", "citation", "defers", "undertakes",
 })  # fmt: skip

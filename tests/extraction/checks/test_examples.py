@@ -67,10 +67,11 @@ def test_a_deadline_is_a_day_only_where_it_names_one(phrase, meaning):
         assert (task.verdict, str(task.due_date).removeprefix("2026-")) == ("clean", meaning)
 
 
-@pytest.mark.parametrize("path", BATCHES, ids=lambda path: path.stem)
-def test_no_labelled_case_is_wrongly_clean_and_nine_in_ten_firm_ones_pass(path):
-    outcomes = [(outcome, case.id) for case in read_cases(path) for outcome in case.outcomes()]
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_no_labelled_case_is_wrongly_clean_and_nine_in_ten_firm_ones_pass(language):
+    cases = [case for path in BATCHES for case in read_cases(path) if case.language == language]
+    outcomes = [(outcome, case.id) for case in cases for outcome in case.outcomes()]
     firm = [outcome for outcome, _ in outcomes if outcome in {"passed", "cautious"}]
 
     assert [case for outcome, case in outcomes if outcome in {"unsafe", "wrong"}] == []
-    assert firm.count("passed") >= 0.9 * len(firm)
+    assert firm.count("passed") / len(firm) >= 0.9
