@@ -144,9 +144,8 @@ def _will_not(claim: Claim, said: Clause) -> bool:
     """Its own verb with a no, and nothing else for that to be of: "I shan't send ours", 省个快递费."""
     is_owners = said.speaker == claim.speaker and said.has("self")
     if is_owners and any(a.means("ongoing") and b.means("negation") for a, b in pairwise(said.terms)):
-        return bool(claim.acts & acts(said.terms)) or said.has(
-            "for_now", "pronoun"
-        )  # "I'm not paying anything"
+        # "I'm not paying anything."
+        return bool(claim.acts & acts(said.terms)) or said.has("for_now", "pronoun")
     if said.keys - claim.said or said.has("courtesy") or said.is_question:
         return False
     if said.has("withdrawal") and said.is_han:

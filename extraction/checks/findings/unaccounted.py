@@ -243,28 +243,32 @@ def _asks(claim: Claim, reply: Clause) -> bool:
 
 
 def _is_harmless(claim: Claim, reply: Clause) -> bool:
-    asked = next(claim.script.before(reply))
-    if asked.is_question and asked.keys - claim.said and asked.sentence != claim.clauses[-1].sentence:
-        return True  # it answers the owner's next question
-    if _asks(claim, reply) or reply.has("yes", "thanks", "courtesy", "welcomes"):
+    if _asks(claim, reply) or _answers_the_next_question(claim, reply):
         return True
-    if commitment_in(claim.script, reply):
+    if reply.has("yes", "thanks", "courtesy", "welcomes") or commitment_in(claim.script, reply):
         return True
     if reply.has("negation", "hedge", "unable"):
         return False
-    if reply.opens_with("to_you", "request", "receiver", "number") or (
-        reply.opens_with("verb") and not reply.has("perfect")
-    ):
-        return True  # how to go about it: "Mark it for Priya", 你们从东门进
-    if first(reply.lead_in, "so", "shift") and not reply.has("self", "pronoun"):
-        return True  # on to the next thing
-    if reply.has("will") and not reply.is_han and not reply.opens_with("it_is"):
-        return True  # they look ahead to having it: "He'll eat that up."
-    if reply.opens_with("recounts") or (reply.opens_with("self") and reply.has("will")):
+    if _takes_it_as_settled(claim, reply):
         return True
     answers_a_request = claim.request is not None and not reply.has("pronoun")
-    if any(commitment_in(claim.script, said) for said in claim.answer[:3] if said.has("date")):
-        return True  # they go on to their own part
     since = takewhile(lambda said: said.turn >= claim.clauses[-1].turn, islice(claim.script.before(reply), 6))
     named = claim.topic.union(*(said.keys for said in since if said.speaker == claim.speaker))
     return not reply.keys or bool(reply.keys & named) or answers_a_request
+
+
+def _answers_the_next_question(claim: Claim, reply: Clause) -> bool:
+    asked = next(claim.script.before(reply))
+    return (
+        asked.is_question and bool(asked.keys - claim.said) and asked.sentence != claim.clauses[-1].sentence
+    )
+
+
+def _takes_it_as_settled(claim: Claim, reply: Clause) -> bool:
+    says_how = reply.opens_with("to_you", "request", "receiver", "number") or (
+        reply.opens_with("verb") and not reply.has("perfect")
+    )
+    looks_ahead = reply.has("will") and (reply.opens_with("self") or not (reply.is_han or reply.has("it_is")))
+    moves_on = first(reply.lead_in, "so", "shift") is not None and not reply.has("self", "pronoun")
+    adds_their_part = any(commitment_in(claim.script, said) for said in claim.answer[:3] if said.has("date"))
+    return says_how or looks_ahead or moves_on or adds_their_part or reply.opens_with("recounts")
