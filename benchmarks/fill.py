@@ -141,6 +141,7 @@ def _copy(models: list[type[Model]], copies: int, *, left_out: int = 0, seconds:
     with transaction.atomic(), connection.cursor() as cursor:
         if connection.vendor == "postgresql":  # Checking each foreign key would take most of the time.
             cursor.execute("SET LOCAL session_replication_role = replica")
+            _hide_the_sharing(models)
         for model in models:
             fields, quote = model._meta.concrete_fields, connection.ops.quote_name
             cursor.execute(f"""
@@ -152,6 +153,18 @@ def _copy(models: list[type[Model]], copies: int, *, left_out: int = 0, seconds:
             """)
         for statement in connection.ops.sequence_reset_sql(no_style(), models):
             cursor.execute(statement)
+
+
+def _hide_the_sharing(models: list[type[Model]]) -> None:
+    """Seeing only low ids in a shared column, the planner would look for a new row's text from the start."""
+    with connection.cursor() as cursor:
+        for model in models:
+            for field in filter(_is_shared, model._meta.concrete_fields):
+                cursor.execute(f"ALTER TABLE {model._meta.db_table} ALTER {field.column} SET STATISTICS 0")
+
+
+def _is_shared(field: Field[Any, Any]) -> bool:
+    return field.related_model is Erasable and field.model not in {Proposal, Assessment}
 
 
 def _analyse() -> None:
@@ -183,8 +196,7 @@ def _copied(field: Field[Any, Any], strides: Strides, age: str) -> str:
         return f"'{prefix}' || (CAST(substr({old}, {len(prefix) + 1}) AS integer) + n * {strides[named]})"
 
     refers_to = model if field.primary_key else field.related_model or _PLAIN_REFERENCES.get(field.name)
-    is_shared = field.related_model is Erasable and model not in {Proposal, Assessment}
-    if isinstance(refers_to, type) and refers_to in strides and not is_shared:
+    if isinstance(refers_to, type) and refers_to in strides and not _is_shared(field):
         return f"{old} + n * {strides[refers_to]}"
     if kind == "UUIDField":
         return "gen_random_uuid()" if on_postgres else "lower(hex(randomblob(16)))"

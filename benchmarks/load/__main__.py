@@ -48,8 +48,8 @@ def _options() -> argparse.Namespace:
         one.set_defaults(sqlite=False, **defaults)
         return one
 
-    add("calls", "calls a second, from the API to the queue", calls=480, model_seconds=4)
-    reviewers = add("reviewers", "decisions while calls arrive", calls=480, model_seconds=4, actions=10**6)
+    add("calls", "calls a second, from the API to the queue", calls=1440, model_seconds=4)
+    reviewers = add("reviewers", "decisions while calls arrive", calls=120, model_seconds=4, actions=10**6)
     reviewers.add_argument("--reviewers", type=int, default=20, help="each decides every 2 s")
     pages = add("pages", "every list, search and chart page", actions=10**6)
     pages.add_argument("--times", type=int, default=20, help="how often each is asked for")

@@ -4,6 +4,7 @@ Each search and filter is also tried with a value that nothing matches, which is
 """
 
 import re
+import sys
 import time
 from argparse import Namespace
 from datetime import timedelta
@@ -65,6 +66,8 @@ def run(site: Site, options: Namespace) -> dict[str, Any]:
                 figures = percentiles([_time(client, path) for _ in range(options.times + 1)][1:])
                 slowest[name] = figures["p95_ms"]
                 print(f"{figures['p50_ms']:8.1f} {figures['p95_ms']:8.1f}  {name}", flush=True)
+    if not slowest:
+        sys.exit("--only matches no page. Each is named like “admin /tasks/”.")
     return {
         "actions": CandidateAction.objects.count(),
         "pages": len(slowest),

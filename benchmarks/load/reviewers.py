@@ -22,7 +22,6 @@ SECONDS_APART = 2
 @dataclass
 class Reviewer:
     browser: httpx2.Client
-    queue: str
     milliseconds: list[float] = field(default_factory=list)
     errors: int = 0
     _card: Card = field(init=False)
@@ -45,16 +44,14 @@ class Reviewer:
                 self._open_queue()
 
     def _open_queue(self) -> None:
-        self._card = Card(self.browser.get(self.queue).raise_for_status().text)
+        self._card = Card(self.browser.get("/queue/").raise_for_status().text)
 
 
 def run(site: Site, options: Namespace) -> dict[str, Any]:
     site.start()
-    # They begin near the end of the queue, so that most of what they decide has just arrived.
-    queue = f"/queue/?start={max(CandidateAction.objects.latest('pk').pk - 1000, 1)}"
     calls.warm_up(site)
     users = [site.user(f"reviewer-{number}", Role.REVIEWER) for number in range(options.reviewers)]
-    team = [Reviewer(site.browser(user), queue) for user in users]
+    team = [Reviewer(site.browser(user)) for user in users]
     finished, began = threading.Event(), time.monotonic()
     with ThreadPoolExecutor(len(team)) as threads:
         working = [
