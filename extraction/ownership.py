@@ -28,16 +28,18 @@ def deals_for(user: User) -> QuerySet[Deal]:
 def companies_for(user: User) -> QuerySet[Company]:
     if user.is_reviewer:
         return Company.objects.all()
-    of_deals, of_calls = deals_for(user).values("company"), calls_for(user).values("company")
-    return Company.objects.filter(Q(pk__in=of_deals) | Q(pk__in=of_calls))
+    # Asked of each company in turn: listing a seller's deals means reading every deal.
+    has_their_deal = Exists(deals_for(user).filter(company=OuterRef("pk")))
+    return Company.objects.filter(Q(has_their_deal) | Q(pk__in=calls_for(user).values("company")))
 
 
 def contacts_for(user: User) -> QuerySet[Contact]:
     if user.is_reviewer:
         return Contact.objects.all()
-    on_deals = Deal.contacts.through.objects.filter(deal__in=deals_for(user)).values("contact")
+    on_their_deal = Exists(deals_for(user).filter(contacts=OuterRef("pk")))
+    at_their_company = Exists(companies_for(user).filter(pk=OuterRef("company")))
     return Contact.objects.filter(
-        Q(pk__in=on_deals) | Q(pk__in=calls_for(user).values("contact")) | Q(company__in=companies_for(user))
+        Q(on_their_deal) | Q(pk__in=calls_for(user).values("contact")) | Q(at_their_company)
     )
 
 
