@@ -10,13 +10,14 @@ pytest_plugins = ["tests.browser", "tests.stand_ins.model"]
 
 
 def pytest_collection_modifyitems(items):
-    """The run on PostgreSQL leaves out the tests that never touch Django's database."""
+    """The run on PostgreSQL leaves out the slow browser tests, and those that touch no database."""
     if connection.vendor == "postgresql":
         fixtures = {"db", "transactional_db", "live_server"}
         items[:] = [
             item
             for item in items
-            if item.get_closest_marker("django_db") or fixtures & set(item.fixturenames)
+            if (item.get_closest_marker("django_db") or fixtures & set(item.fixturenames))
+            and "browser" not in item.fixturenames
         ]
 
 
