@@ -94,16 +94,12 @@ def cut(terms: list[Term], joint: Joint) -> Iterator[Clause]:
 def _is_only_a_frame(held: list[Term]) -> bool:
     """As 我周五 and 我周五把条款 are, before a pause for breath."""
     said = held[_where_it_begins(held) :]
-    if len(said) > 1 and said[0].means("self") and said[0].means("will") and first(said, "fronts_object"):
-        return (
-            not first(said[-2:], "verb", "to_you", "perfect") and not first(said, "sends") and len(said) < 12
-        )
-    return (
-        1 < len(said) < 5
-        and said[0].means("self")
-        and said[0].means("will")
-        and all(term.means("date", "adverb") for term in said[1:])
-    )
+    if len(said) < 2 or not said[0].means("self") or not said[0].means("will"):
+        return False
+    if first(said, "fronts_object"):
+        has_its_verb = first(said[-2:], "verb", "to_you", "perfect") or first(said, "sends")
+        return not has_its_verb and len(said) < 12
+    return len(said) < 5 and all(term.means("date", "adverb") for term in said[1:])
 
 
 def _begins_clause(held: list[Term], term: Term, ahead: list[Term]) -> bool:

@@ -142,10 +142,11 @@ def _trimmed(terms: list[Term], start: int, end: int) -> tuple[int, int]:
 def _words_before_the_day(terms: list[Term], start: int, end: int) -> int:
     """Those that only look like time: "the minutes on Monday", "drop it in tomorrow"."""
     at = start + (_around(terms, start) == "")
-    is_bare = meanings(terms[at]) in {("day",), ("minute",), ("hours",), ("in",)} if at < end - 1 else False
-    following = _around(terms, at + 1)
-    names_a_day = following in {"today", "tomorrow", "by"} or (following or "").startswith("weekday_")
-    return at + 1 - start if is_bare and names_a_day and following is not None else 0
+    if at >= end - 1 or meanings(terms[at]) not in {("day",), ("minute",), ("hours",), ("in",)}:
+        return 0
+    following = _around(terms, at + 1) or ""
+    names_a_day = following in {"today", "tomorrow", "by"} or following.startswith("weekday_")
+    return at + 1 - start if names_a_day else 0
 
 
 def _is_loose_end(terms: list[Term], at: int) -> bool:

@@ -82,10 +82,10 @@ def _why_not(claim: Claim, commitment: Commitment) -> Phrase | None:
 def _is_done_in_the_call(claim: Claim, commitment: Commitment) -> bool:
     if any(clause.has("in_call") for clause in claim.clauses):
         return not _is_for_another_day(claim)
-    if not _is_for_another_day(claim) and _is_gone_over_together(claim, commitment):
-        return True
     if claim.times:
         return False
+    if _is_gone_over_together(claim, commitment):
+        return True
     if any(
         said.has("in_call") and not said.keys for said in islice(claim.script.before(claim.clauses[0], 0), 1)
     ):
@@ -103,11 +103,8 @@ def _is_gone_over_together(claim: Claim, commitment: Commitment) -> bool:
     if not commitment.acts or not commitment.acts <= {"review"} or claim.request:
         return False
     if said.is_han:
-        return (
-            any(a.means("object_first") and b.means("to_you") for a, b in pairwise(said.terms))
-            and not claim.times
-        )
-    return commitment.opening.means("lets") and not claim.times and not said.has("together", "to_you")
+        return any(a.means("object_first") and b.means("to_you") for a, b in pairwise(said.terms))
+    return commitment.opening.means("lets") and not said.has("together", "to_you")
 
 
 def _is_answered_on_the_spot(claim: Claim, request: Commitment) -> bool:
@@ -131,7 +128,7 @@ def _is_timeless(claim: Claim, commitment: Commitment) -> bool:
             return True
         return not head.has("undertakes", "object_first", "to_you", "sends")
     if commitment.acts == {"handle"} and not first(commitment.rest, "determiner", "pronoun", "to_you"):
-        return len(commitment.rest) == 2 and not commitment.rest[1].tags  # "I'll take useful."
+        return len(commitment.rest) == 2 and not commitment.rest[1].tags  # an idiom: one bare, unknown word
     is_light = commitment.kind == "offer" or (commitment.verb is not None and commitment.verb.means("light"))
     if (
         commitment.opening.means("plural")
