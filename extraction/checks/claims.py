@@ -9,6 +9,7 @@ from core.values import Phrase
 from extraction.checks.answers import agrees, answer_to, answer_to_request, welcomes
 from extraction.checks.clauses import Clause
 from extraction.checks.commitments import Commitment, commitment_in, request_before
+from extraction.checks.deadlines import Deadline, resolve
 from extraction.checks.quotes import Place
 from extraction.checks.script import Script
 from extraction.checks.terms import Term, first
@@ -39,6 +40,10 @@ class Claim:
     @cached_property
     def terms(self) -> list[Term]:
         return [term for clause in self.clauses for term in clause.terms]
+
+    @cached_property
+    def named(self) -> frozenset[str]:
+        return keys(self.terms)
 
     @cached_property
     def said(self) -> frozenset[str]:
@@ -133,6 +138,10 @@ class Claim:
         return (
             _dates(_extent(self.script, self.request, self.topic)) if self.request else []
         ) or self._shared_times()
+
+    @cached_property
+    def days(self) -> set[Deadline]:
+        return {resolve(time, self.script.call.started_at) for time in self.times}
 
     @property
     def deadlines(self) -> list[Term]:
@@ -230,10 +239,21 @@ def claim_for(script: Script, quoted: list[Clause], wording: list[Term], commitm
         claim.request = commitment
         if agrees(answer) or _takes_on(script, answer, commitment) or _does_not_mind(answer, commitment):
             claim.acceptance = answer
-    elif request := request_before(script, commitment.head):
+    elif request := request_before(script, commitment.head) or _quoted_request(quoted, commitment):
         own = keys(term for term in commitment.rest if term is not commitment.verb)
         claim.request = request if not own or own & request.clause.keys else None
     return claim
+
+
+def _quoted_request(quoted: list[Clause], promise: Commitment) -> Commitment | None:
+    """However it was put, a request shows in the answer that repeats its verb."""
+    for said in quoted:
+        is_just_before = said.turn == promise.head.turn - 1 and said.speaker != promise.head.speaker
+        if is_just_before and promise.verb and not said.has("past", "done") and not said.opens_with("self"):
+            for at, term in enumerate(said.terms):
+                if term.words == promise.verb.words:
+                    return Commitment("request", said, said, term, term, said.terms[at:])
+    return None
 
 
 def _does_not_mind(answer: list[Clause], request: Commitment) -> bool:
@@ -279,8 +299,10 @@ def _is_fronted(script: Script, clause: Clause, commitment: Commitment, topic: f
             and is_first_half
             and not (clause.has("date") and commitment.clause.has("date"))
         )
-    if clause.has("subject", "auxiliary", "past", "done", "able"):
+    if clause.has("subject", "auxiliary", "past", "done", "able", "negation"):
         return False
+    if clause.has("date") and commitment.clause.has("date") and len(clause.body) > 1:
+        return False  # 明天太紧了，我周四发
     return bool(clause.keys & topic) or (clause.has("date") and not clause.keys and not clause.has("verb"))
 
 
@@ -307,7 +329,7 @@ def _goes_on(script: Script, clause: Clause, commitment: Commitment, topic: froz
 def _only_delivers(found: Commitment) -> bool:
     """As 周五前报送到物资部 does, whose thing was named before it."""
     delivers = found.clause.is_han and "send" in found.acts and found.rest[:1] == [found.verb]
-    return delivers and first(found.rest[1:2], "receiver", "completes") is not None
+    return delivers and first(found.rest[:2], "receiver", "completes", "handover") is not None
 
 
 def _precedes_the_verb(script: Script, head: Clause, time: Term) -> bool:

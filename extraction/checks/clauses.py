@@ -110,10 +110,17 @@ def _begins_clause(held: list[Term], term: Term, ahead: list[Term]) -> bool:
         return _where_it_begins(held) < len(held) - 1  # "Tomorrow I'm ordering them" needs its day
     if is_han(term.words[0]):
         if term.means("subject"):
-            return _ends_a_statement(held) and first(ahead[:1], *_STARTS_PREDICATE) is not None
-        return term.means("so", "but", "shift") or (term.means("and") and not previous.means("subject"))
+            follows_a_pause = term.start > previous.end + 2 and is_han(previous.words[0])  # …解决，呃，我…
+            return (follows_a_pause or _ends_a_statement(held)) and first(
+                ahead[:1], *_STARTS_PREDICATE
+            ) is not None
+        return term.means("so", "but", "shift") or (
+            term.means("and") and not previous.means("subject", "fronts_object")
+        )
     if "pronoun" in term.tags and previous.means("date") and ahead and not ahead[0].tags:
         return not term.means("determiner")  # "…this afternoon it expires in a week"
+    if "to_you" in term.tags and previous.means("date") and first(ahead[:1], "unable", "auxiliary"):
+        return True  # "…on thursday you won't need to drill"
     if "and" in term.tags:
         is_verb = (
             len(ahead) == 2 and ahead[0].means("verb") and ahead[1].means("determiner", "pronoun", "function")

@@ -177,7 +177,7 @@ def _verb_after_a_place(frame: list[Term], rest: list[Term]) -> Term | None:
         return None
     if rest[0].means("fronts_object"):
         return rest[-1] if first(frame, "self") and not rest[-1].tags else None
-    is_a_place = rest[0].tags <= {"function", "preposition", "source"}
+    is_a_place = frame[-1].means("auxiliary") or rest[0].tags <= {"function", "preposition", "source"}
     return first(rest[1 : 10 if first(frame, "self") else 4], "verb") if is_a_place else None
 
 
@@ -210,14 +210,10 @@ def _continued(script: Script, clause: Clause) -> Commitment | None:
 
 def _resumed(script: Script, clause: Clause) -> Commitment | None:
     """A frame that ends one turn, and its act in the same speaker's next: "I will" … "send it Friday"."""
-    frame = next(script.before(clause, turns=1), None) if clause.joint == "turn" else None
-    if (
-        frame is None
-        or frame.speaker != clause.speaker
-        or frame.mark
-        or not frame.has("self")
-        or _framed(frame)
-    ):
+    if clause.joint != "turn" or script.call.turns[clause.turn - 1].speaker != clause.speaker:
+        return None
+    frame = next(script.before(clause, turns=1), None)
+    if frame is None or frame.mark or not frame.has("self") or _framed(frame):
         return None
     found = _framed(Clause([*frame.terms, *clause.terms], frame.joint))
     is_split = found is not None and found.opening in frame.terms and found.verb in clause.terms
@@ -244,4 +240,6 @@ def _unframed(clause: Clause) -> Commitment | None:
             return found
         if clause.has("date") and first(found.rest, "to_you", "name", "sends"):
             return replace(found, kind="promise")
+        if clause.has("date") and first(found.rest[:1], "fronts_object"):
+            return found
     return None

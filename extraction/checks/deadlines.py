@@ -9,6 +9,7 @@ from calendar import monthrange
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
+from functools import lru_cache
 from typing import Literal
 
 from extraction.checks.terms import Term
@@ -51,10 +52,16 @@ _VAGUE = Deadline("vague")
 
 
 def resolve(time: Term, started_at: datetime | None) -> Deadline:
-    atoms = list(_atoms(time.parts))
+    atoms = tuple(_atoms(time.parts))
     if len(atoms) > _MAX_ATOMS or time.parts[-1].means("source"):  # "within two days of" something
         return _VAGUE
-    atoms = _without_time_of_day(atoms)
+    # One instant is two days in two zones, so the cache is given the time on the wall.
+    return _resolve(atoms, started_at.replace(tzinfo=None) if started_at else None)
+
+
+@lru_cache(maxsize=1_000)
+def _resolve(said: tuple[Atom, ...], started_at: datetime | None) -> Deadline:
+    atoms = _without_time_of_day(list(said))
     try:
         if started_at:
             return _Calendar(started_at).read(atoms)

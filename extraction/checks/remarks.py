@@ -141,13 +141,14 @@ def _left_hanging(claim: Claim, last: Clause, follows_on: bool, *, same_turn: bo
     said = [clause for clause in sentence if clause.body]
     if not said:
         return
-    if same_turn and (said[-1].has("citation") or (said[-1].has("caveat") and not said[-1].keys)):
+    if same_turn and (said[-1].has("citation") or (said[-1].has("caveat") and not any(c.keys for c in said))):
         yield said[-1]
     if follows_on:
         yield from (clause for clause in said if clause.has("condition"))
     elif not any(commitment_in(claim.script, clause) for clause in said):
         opens_with_if = said[-1].opens_with("condition") and len(said) == 1 and not said[-1].has("unable")
-        asks_what_if = last.is_question and not same_turn and any(clause.has("condition") for clause in said)
+        supposes = any(c.has("condition") and not c.has("must_first") and len(c.body) > 1 for c in said)
+        asks_what_if = last.is_question and not same_turn and supposes
         if opens_with_if or asks_what_if:
             yield from (clause for clause in said if clause.has("condition"))
         elif said[-1].terms[-1].means("speech") and not said[-1].opens_with("to_you"):

@@ -3,7 +3,8 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import accumulate, pairwise
+from functools import cached_property
+from itertools import accumulate, groupby, pairwise
 from typing import TYPE_CHECKING
 
 from extraction.call import Call
@@ -18,11 +19,16 @@ from extraction.verdicts import Span
 if TYPE_CHECKING:
     from extraction.checks.commitments import Commitment
 
-_ABBREVIATIONS = ("mr", "mrs", "ms", "dr", "prof", "vs", "inc", "approx", r"[ap]\.m", r"e\.g", r"i\.e", "rs")
+_ABBREVIATIONS = ("mr", "mrs", "ms", "dr", "prof", "vs", "inc", "approx", "a.m", "p.m", "e.g", "i.e", "rs")
 _MONTHS = ("jan", "feb", "mar", "apr", "jun", "jul", "aug", "sep", "sept", "oct", "nov", "dec")
-_NOT_ABBREVIATED = "".join(rf"(?<!\b{short}\.)" for short in (*_ABBREVIATIONS, *_MONTHS))
+_NOT_ABBREVIATED = "".join(
+    rf"(?<!\b(?:{'|'.join(map(re.escape, alike))})\.)"  # a look behind has one length
+    for _, alike in groupby(sorted((*_ABBREVIATIONS, *_MONTHS), key=len), key=len)
+)
+# It opens with a set of characters, which lets the search skip ahead.
 _SENTENCE_END = re.compile(
-    rf"\n|[。!?][。!?\"') ]*+\n?|\.(?<!\.\.){_NOT_ABBREVIATED}(?:[\"')]*+(?: ++\n?|\n)|(?=[{HAN}]))"
+    r"[\n。!?.](?:(?<=\n)|(?<!\.)[。!?\"') ]*+\n?"
+    rf"|(?<!\.\.){_NOT_ABBREVIATED}(?:[\"')]*+(?: ++\n?|\n)|(?=[{HAN}])))"
 )
 _ANY_TURNS = 1_000
 _A_LONG_SENTENCE = 2_000  # characters
@@ -39,7 +45,7 @@ class Script:
         self.text = "\n".join([*texts, ""])
         self.folded = "\n".join([*map(fold, texts), ""])
         self._turn_starts = [0, *accumulate([len(text) + 1 for text in texts])]
-        self._sentence_starts = [0, *(end.end() for end in _SENTENCE_END.finditer(self.folded))]
+        self._sentence_starts = [0, *map(re.Match.end, _SENTENCE_END.finditer(self.folded))]
         self._sentences: dict[int, list[Clause]] = {}
         self._offsets: dict[tuple[str, int], list[int]] = {}
         self.commitments: dict[Clause, Commitment | None] = {}  # of the clauses read so far
@@ -101,7 +107,7 @@ class Script:
             folded, past = self.folded, len(word) + ending + 1
             self._offsets[word, ending] = [
                 at
-                for at in _find_all(folded, word)
+                for at in (_find_all(folded, word) if word.rpartition(" ")[2] in self._vocabulary else ())
                 if is_han(word) or not (_is_one_word(folded[at - 1]) or _is_one_word(folded[at : at + past]))
             ]
         return self._offsets[word, ending]
@@ -129,6 +135,11 @@ class Script:
             if max(start, origin) < min(end, limit):
                 spans.append(Span(turn=turn, start=max(start, origin) - origin, end=min(end, limit) - origin))
         return spans
+
+    @cached_property
+    def _vocabulary(self) -> str:
+        """Each word once. Most words that are looked for are not in the call, and this is quicker to search."""
+        return " ".join(set(self.folded.split()))
 
     def _sentence_at(self, offset: int) -> int:
         return bisect_right(self._sentence_starts, offset) - 1

@@ -1,11 +1,11 @@
 """A sentence as terms: the longest phrases that the languages know, numbers, and the words between."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from extraction.checks.languages import Sense, Tag, lexicon
+from extraction.checks.languages import Entry, Sense, Tag, lexicon
 from extraction.checks.languages.tags import CONTENT
 from extraction.checks.numbers import Number, read_number
 from extraction.checks.spelling import HAN, WORD, is_han, stem
@@ -23,6 +23,7 @@ _DOUBTS: frozenset[Tag] = frozenset({"hedge", "caveat", "condition", "unable", "
 _ALSO_IN_NAMES: frozenset[Tag] = frozenset(
     {"hedge", "condition", "negation", "withdrawal", "habit", "pretence"}
 )
+_DEPENDS_ON_ITS_PLACE: frozenset[Tag] = _ALSO_IN_NAMES | {"opens_condition"}
 _UNKNOWN = Sense()
 _MARKS = {
     "date": _UNKNOWN,
@@ -54,12 +55,7 @@ class Term:
         return self.tags <= CONTENT
 
 
-@dataclass(slots=True)
-class _Token:
-    word: str
-    start: int
-    end: int
-    mark: Sense | None = None
+_Token = tuple[str, int, int, Sense | None]  # a word, its start and end, and its sense if it is a mark
 
 
 def first(terms: Iterable[Term], *tags: Tag) -> Term | None:
@@ -70,30 +66,31 @@ def first(terms: Iterable[Term], *tags: Tag) -> Term | None:
 
 
 def read_terms(folded: str, start: int, end: int, names: Collection[tuple[str, ...]] = ()) -> list[Term]:
-    tokens = _without_fillers(list(_tokens(folded, start, end)))
-    words = [token.word for token in tokens]
+    tokens = _tokens(folded, start, end)
+    words = [token[0] for token in tokens]
     terms: list[Term] = []
     at = 0
     while at < len(tokens):
-        length, sense, number = _read_at(words, at, names) if not tokens[at].mark else (1, _UNKNOWN, None)
-        sense = tokens[at].mark or sense
-        term = Term(
-            tuple(words[at : at + length]), tokens[at].start, tokens[at + length - 1].end, sense, sense.tags
-        )
+        _, opening, _, mark = tokens[at]
+        length, sense, number = (1, mark, None) if mark else _read_at(words, at, names)
+        term = Term(tuple(words[at : at + length]), opening, tokens[at + length - 1][2], sense, sense.tags)
         if number:
             term.number, term.ordinal = number.value, number.ordinal
-        if not term.tags.isdisjoint(_ALSO_IN_NAMES) and _opens_the_object(terms):
-            term.tags = frozenset({"plain"})
-        elif "opens_condition" in term.tags:
-            opens = not terms or terms[-1].means(*_BEFORE_A_CONDITION)
-            term.tags = frozenset({"condition"} if opens else ())
-        elif (
-            "condition" in term.tags and terms and terms[-1].means("enquires") and term.means("interrogative")
-        ):
-            term.tags = frozenset({"function"})  # "I'll check if it ships" asks, and waits on nothing
+        if not term.tags.isdisjoint(_DEPENDS_ON_ITS_PLACE):
+            term.tags = _tags_after(terms, term)
         terms.append(term)
         at += length
     return terms
+
+
+def _tags_after(before: list[Term], term: Term) -> frozenset[Tag]:
+    if not term.tags.isdisjoint(_ALSO_IN_NAMES) and _opens_the_object(before):
+        return frozenset({"plain"})
+    if "opens_condition" in term.tags:
+        return frozenset({"condition"} if not before or before[-1].means(*_BEFORE_A_CONDITION) else ())
+    if "condition" in term.tags and "interrogative" in term.tags and first(before[-1:], "enquires"):
+        return frozenset({"function"})  # "I'll check if it ships" asks, and waits on nothing
+    return term.tags
 
 
 def _opens_the_object(before: list[Term]) -> bool:
@@ -111,16 +108,15 @@ def _read_at(
     words: list[str], at: int, names: Collection[tuple[str, ...]]
 ) -> tuple[int, Sense, Number | None]:
     word, known = words[at], lexicon()
-    length, sense = _longest_phrase(words, at, len(words))
-    if length > 1 and _swallows(words, at, length, sense):
-        length, sense = _longest_phrase(words, at, at + length - 1)
-    if word[0].isdigit() or word in known.numbers or word in known.ordinals or word in known.number_parts:
-        number = read_number(words, at)
-        if number and (number.length > length or sense is _UNKNOWN):
+    length, sense = _longest_phrase(known.phrases, words, at, len(words))
+    if length > 1 and _swallows(words, at, length, sense, names):
+        length, sense = _longest_phrase(known.phrases, words, at, at + length - 1)
+    if (word in known.number_words or word[0].isdigit()) and (number := read_number(words, at)):
+        if number.length > length or sense is _UNKNOWN:
             return number.length, _NUMBER, number
-        if number and number.length == length:
+        if number.length == length:
             return length, sense, number
-    for size in (4, 3, 2, 1) if is_han(word) else (1,) if sense is _UNKNOWN else ():
+    for size in (4, 3, 2, 1) if not word.isascii() and is_han(word) else (1,) if sense is _UNKNOWN else ():
         if (size > length or sense is _UNKNOWN) and tuple(words[at : at + size]) in names:
             return min(size, len(words) - at), _NAME, None
     if length == 1 and word.endswith("ing") and sense.tags <= {"letter"} and stem(word) in known.verb_stems:
@@ -128,30 +124,35 @@ def _read_at(
     return length, sense, None
 
 
-def _longest_phrase(words: list[str], start: int, limit: int) -> tuple[int, Sense]:
-    found, entries = (1, _UNKNOWN), lexicon().phrases
-    for at in range(start, limit):
-        entry = entries.get(words[at])
-        if entry is None:
-            break
+def _longest_phrase(entries: dict[str, Entry], words: list[str], start: int, limit: int) -> tuple[int, Sense]:
+    length, sense, at = 1, _UNKNOWN, start
+    while at < limit and (entry := entries.get(words[at])):
+        at += 1
         if entry.sense:
-            found = (at - start + 1, entry.sense)
+            length, sense = at - start, entry.sense
         entries = entry.then
-    return found
+    return length, sense
 
 
-def _tokens(folded: str, start: int, end: int) -> Iterator[_Token]:
+def _tokens(folded: str, start: int, end: int) -> list[_Token]:
+    """Without "um", or the commas on both sides of it, which end no clause."""
     known = lexicon()
+    tokens: list[_Token] = []
+    last_filler = -1  # as the number of tokens before it
     for match in _TOKEN.finditer(folded, start, end):
         word, kind = match[0], match.lastgroup
-        if kind is None and word not in known.spellings and "'" not in word:
-            yield _Token(word, *match.span())
+        if word in known.fillers:
+            last_filler = len(tokens)
+        elif kind is None and word not in known.spellings and "'" not in word:
+            tokens.append((word, match.start(), match.end(), None))
         elif kind is None:
-            yield from (_Token(spelled, *match.span()) for spelled in known.spell_out(word))
-        elif kind != "aside":
-            yield _Token(word, *match.span(), _MARKS[kind])
-        elif _is_gap(word[1:-1]):
-            yield _Token(word, *match.span(), _MARKS["gap"])
+            tokens += [(spelled, *match.span(), None) for spelled in known.spell_out(word)]
+        elif kind == "comma" and 0 < last_filler == len(tokens) and tokens[-1][3] is _MARKS["comma"]:
+            tokens.pop()
+            last_filler = -1
+        elif kind != "aside" or _is_gap(word[1:-1]):
+            tokens.append((word, *match.span(), _MARKS.get(kind, _MARKS["gap"])))
+    return tokens
 
 
 def _is_gap(aside: str) -> bool:
@@ -160,26 +161,15 @@ def _is_gap(aside: str) -> bool:
     return not terms or first(terms, "gap", "unheard") is not None or aside.endswith("?")
 
 
-def _without_fillers(tokens: list[_Token]) -> list[_Token]:
-    """Drops "um", and the commas on both sides of it, which end no clause."""
-    fillers, comma = lexicon().fillers, _MARKS["comma"]
-    kept: list[_Token] = []
-    after_filler = False
-    for token in tokens:
-        if token.word in fillers:
-            after_filler = True
-            continue
-        if after_filler and token.mark is comma and kept and kept[-1].mark is comma:
-            kept.pop()
-        else:
-            kept.append(token)
-        after_filler = False
-    return kept
-
-
-def _swallows(words: list[str], at: int, length: int, sense: Sense) -> bool:
+def _swallows(
+    words: list[str], at: int, length: int, sense: Sense, names: Collection[tuple[str, ...]]
+) -> bool:
     """Whether a phrase takes the first word of one that matters more: "will do" from "do my best"."""
-    size, following = _longest_phrase(words, at + length - 1, len(words))
+    size, following = _longest_phrase(lexicon().phrases, words, at + length - 1, len(words))
+    if "hedge" in sense.tags and "receiver" in following.tags:  # "send the rollout plan to you"
+        _, ahead = _longest_phrase(lexicon().phrases, words, at + length, len(words))
+        is_a_name = tuple(words[at + length : at + length + 1]) in names
+        return is_a_name or not ahead.tags.isdisjoint({"to_you", "to_me", "receiver", "determiner"})
     if size == 1:
         return False
     if is_han(words[at]):  # 26日前提交 holds no 前提, 好的话 holds 的话, and 行不用了 holds 不用了

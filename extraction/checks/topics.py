@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from itertools import dropwhile, takewhile
 
+from extraction.checks.languages.tags import CONTENT
 from extraction.checks.spelling import is_han, stem
 from extraction.checks.terms import Term
 
@@ -11,11 +12,11 @@ def keys(terms: Iterable[Term]) -> frozenset[str]:
     found: set[str] = set()
     previous = ""  # the Chinese character before, in an unbroken run
     for term in terms:
-        if term.tags and not is_topical(term):
+        if term.tags and not ((term.tags <= CONTENT or term.sense.thing) and is_topical(term)):
             previous = ""
             continue
         for word in term.words:
-            if is_han(word):
+            if not word.isascii() and is_han(word):
                 if previous:
                     found.add(previous + word)
                 previous = word

@@ -34,7 +34,8 @@ class Vocabulary:
         # Two meetings, or two kinds of access, are too often different things.
         if term.sense.thing in self.things - {"meeting", "sandbox"}:
             return True
-        if all(stem(word) in self.stems for word in term.words):
+        own = [word for part in term.parts if not part.means("determiner") for word in part.words]
+        if all(stem(word) in self.stems for word in own or term.words):
             return True
         if is_han(term.words[0]):
             return (

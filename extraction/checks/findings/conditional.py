@@ -9,6 +9,7 @@ from extraction.checks.clauses import Clause
 from extraction.checks.deadlines import resolve
 from extraction.checks.remarks import Remark
 from extraction.checks.terms import first
+from extraction.checks.times import meanings
 from extraction.checks.topics import is_topical, keys
 from extraction.verdicts import Finding
 
@@ -30,7 +31,11 @@ def _binds(claim: Claim, remark: Remark) -> bool:
     if said.is_han and _is_a_reason_to_ask(claim, remark):
         return False
     if remark.where in {"own", "lead", "earlier"}:
-        return not _only_names_the_topic(claim, said) and not _follows_their_own_work(claim, said)
+        return not (
+            _only_names_the_topic(claim, said)
+            or _follows_their_own_work(claim, said)
+            or _only_does_the_sum(claim, said)
+        )
     if said.has("shift"):
         return remark.names_it
     if remark.elsewhere or (not remark.names_it and _holds_its_outcome(claim, said)):
@@ -43,6 +48,8 @@ def _binds(claim: Claim, remark: Remark) -> bool:
         return False  # "When?"
     if said.opens_with("to_you") and said.has("presents") and said.has("to_me"):
         return False  # 您看完之后给我个反馈
+    if first(said.lead_in, "and") and _has_its_own_outcome(claim, said):
+        return False  # "…, and if you're lost just ring me"
     if (
         remark.names_it
         or said.has("but")
@@ -72,6 +79,13 @@ def _only_names_the_topic(claim: Claim, clause: Clause) -> bool:
     rest = [term for term in clause.body[:-1] if not term.means("determiner")]
     is_name = all(is_topical(term) for term in rest) and bool(clause.keys) and clause.keys <= claim.topic
     return clause.is_han and is_name and clause.terms[-1].means("details")
+
+
+def _only_does_the_sum(claim: Claim, clause: Clause) -> bool:
+    """As 加了两台以后 does, before a total."""
+    is_a_total = claim.commitment is None and claim.clauses[0].has("total")
+    is_an_edit = clause.has("drops") or any("revise" in term.sense.acts for term in clause.terms)
+    return is_a_total and is_an_edit and meanings(clause.terms[-1]) == ("afterwards",)
 
 
 def _follows_their_own_work(claim: Claim, clause: Clause) -> bool:
@@ -202,7 +216,7 @@ def _is_unmarked_condition(claim: Claim, remark: Remark) -> bool:
         return False
     if said.is_han:
         if (
-            said.has("done", "so", "thanks")
+            said.has("done", "so", "thanks", "by_now")
             or _is_behind_them(claim, said)
             or said.opens_with("accepts")
             or (claim.commitment is None and own.lead_in)

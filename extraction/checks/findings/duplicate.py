@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from core.values import phrase
 from extraction.checks.claims import Claim
-from extraction.checks.deadlines import resolve
 from extraction.checks.terms import Term
 from extraction.checks.topics import keys, things
 from extraction.verdicts import Finding
@@ -70,14 +69,13 @@ def _is_a_recap(claim: Claim, other: Claim) -> bool:
     if not claim.commitment or not other.commitment or not _are_alike(claim.acts, other.acts):
         return False
     earlier, later = sorted((claim, other), key=lambda each: each.clauses[0].start)
-    named = keys(later.terms)
-    days = [{resolve(time, each.script.call.started_at) for time in each.times} for each in (earlier, later)]
-    shared = named & keys(earlier.terms)
+    named = later.named
+    shared = named & earlier.named
     is_later = later.clauses[0].turn > earlier.clauses[0].turn + 1
     return (
-        days[0] == days[1]
-        and bool(shared)
-        and (shared == named or (is_later and bool(days[0]) and later.clauses[0].is_han))
+        bool(shared)
+        and earlier.days == later.days
+        and (shared == named or (is_later and bool(later.days) and later.clauses[0].is_han))
     )
 
 

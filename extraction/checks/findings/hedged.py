@@ -1,6 +1,7 @@
 """A maybe is not a promise: "I'll try to", 再看看."""
 
 from collections.abc import Iterator
+from itertools import pairwise, takewhile
 
 from core.values import phrase
 from extraction.checks.claims import Claim
@@ -23,14 +24,18 @@ def _weakens(claim: Claim, remark: Remark) -> bool:
     said, caveat = remark.clause, remark.clause.has("caveat")
     match remark.where:
         case "own":
-            return caveat or not _is_what_it_is_for(said)
+            return caveat or not (_is_what_it_is_for(said) or _ends_the_things_name(claim, said))
         case "lead":
             is_over = said.is_han and said.terms[-1].means("softener") and bool(said.keys - claim.said)
+            if not (caveat or remark.names_it or said.is_han or claim.script.is_punctuated(said.turn)):
+                return _is_open_ended(said) and not _is_set_apart(claim, said)
             return caveat or remark.points_at_it or not (is_over or _stands_alone(claim, said))
         case "trail":
             if remark.drifted:
                 return caveat or remark.names_it or (not said.keys and not said.has("subject"))
             is_detail = said.has("describes", "so") or _describes_the_thing(said)
+            if is_detail and said.keys - claim.said and not said.has("self", "date", "it_is"):
+                return caveat  # "…so your team can try them"
             return caveat or remark.points_at_it or not is_detail
         case "reply":
             if claim.is_promised and claim.is_agreed and said.has("self", "subject"):
@@ -67,6 +72,17 @@ def _is_what_it_is_for(clause: Clause) -> bool:
     )
 
 
+def _ends_the_things_name(claim: Claim, clause: Clause) -> bool:
+    """As 预估 does in 用量预估我明天发, where the title ends in it too."""
+    return all(
+        following.means("self")
+        and term is not clause.body[0]
+        and [term.words] == [t.words for t in claim.wording[-1:]]
+        for term, following in pairwise([*clause.terms, clause.terms[-1]])
+        if term.means("hedge")
+    )
+
+
 def _describes_the_thing(clause: Clause) -> bool:
     """As "the file may be large" does."""
     return clause.opens_with("generic") or (
@@ -79,6 +95,18 @@ def _says_nothing_else(claim: Claim, clause: Clause) -> bool:
     following = claim.script.sentence(clause.sentence)[clause.place + 1 : clause.place + 2]
     is_short = len(clause.body) <= _SHORT and not any(later.joint == "none" for later in following)
     return is_short and not clause.has("idle", "needs") and claim.is_finished(clause)
+
+
+def _is_open_ended(clause: Clause) -> bool:
+    """As "my hope is" is, and "i'd be the same" is not."""
+    return first(clause.terms[-2:], "hedge") is not None or clause.terms[-1].means(
+        "embeds", "relative", "it_is"
+    )
+
+
+def _is_set_apart(claim: Claim, clause: Clause) -> bool:
+    between = takewhile(lambda said: said.start < claim.clauses[0].start, claim.script.after(clause))
+    return any(said.has("subject") and not said.has("hedge") and len(said.body) > 1 for said in between)
 
 
 def _stands_alone(claim: Claim, clause: Clause) -> bool:

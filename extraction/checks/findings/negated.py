@@ -29,7 +29,8 @@ def _denies(claim: Claim, remark: Remark) -> bool:
     is_open_ended = remark.clause.has("unable", "speech", "withdrawal") or remark.clause.terms[-1].means(
         "embeds", "pronoun"
     )
-    if (remark.names_it and not remark.clause.has("not_yet")) or (not remark.clause.keys and is_open_ended):
+    is_all_about_it = remark.names_it and (is_open_ended or len(remark.clause.keys - claim.said) < 3)
+    if (is_all_about_it and not remark.clause.has("not_yet")) or (not remark.clause.keys and is_open_ended):
         return True
     is_joined = following.joint == "none" and not following.lead_in
     return is_joined and (is_open_ended or claim.script.is_punctuated(following.turn))

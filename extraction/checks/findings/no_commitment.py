@@ -169,6 +169,8 @@ def _pretence(claim: Claim, remarks: list[Remark]) -> Clause | None:
         if remark.where == "trail" and said.turn <= own.turn + 2 and said.has("pretence", "pretence_ends"):
             return said
         is_the_thing = cue and verb and verb.start < cue.start and not cue.means("role_play")
+        if cue and said.is_han and remark.where == "own" and cue is not said.body[0]:
+            is_the_thing = any(term.words == cue.words for term in claim.wording)  # 把灾备演练记录发给您
         if remark.where in {"own", "lead"} and cue and not is_the_thing:  # unlike "I'll send an example"
             return said
     script = claim.script

@@ -22,7 +22,8 @@ def _attributes(claim: Claim, remark: Remark) -> bool:
     match remark.where:
         case "own":
             before = said.terms[: -len(claim.commitment.rest)] if claim.commitment else said.terms
-            return any(term.means("speech", "quote") for term in before)
+            verb = claim.commitment.verb if claim.commitment else None
+            return any(term.means("speech", "quote") and term is not verb for term in before)
         case "lead":
             if said.is_han and said.has("speech") and not said.has("quote", "citation"):
                 if said.has("negation") or said.turn < claim.clauses[0].turn:

@@ -56,6 +56,8 @@ def check_language(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
 
 
 def _is_foreign(clause: Clause) -> bool:
+    if clause.has("foreign"):
+        return True
     words = [term.words[0] for term in clause.terms if not term.tags and not is_han(term.words[0])]
     if any(word >= "\u0370" and word[0].isalpha() for word in words):
         return True
@@ -81,6 +83,9 @@ def _in_the_clause(claim: Claim) -> Iterator[Term]:
     if not claim.script.is_punctuated(found.head.turn):
         before = [] if first(before, "auxiliary") else before[-3:]  # the end of the thought before
     after = [term for time, term in pairwise(found.clause.terms) if time.means("date")]
+    if after and not claim.script.is_punctuated(found.head.turn):
+        rest = found.clause.terms[found.clause.terms.index(after[-1]) :]
+        after = after[:-1] if first(rest, "auxiliary") else after  # the start of the next thought
     yield from (term for term in (*before, *after) if not term.tags and not keys([term]) & claim.topic)
     asked = acts(claim.wording[:1])
     if found.verb and not found.acts & asked and not keys([found.verb]) & claim.topic:
@@ -126,7 +131,11 @@ def _embeds(claim: Claim, clause: Clause, following: Clause) -> bool:
     if following not in claim.clauses or following.lead_in or not clause.body:
         return False
     last = next((term for term in reversed(clause.terms) if not term.means("opener")), clause.terms[-1])
-    if last.means("embeds") and not last.means("pronoun"):
+    if (
+        last.means("embeds")
+        and not last.means("pronoun")
+        and not (last.means("echo") and len(clause.terms) == 1)
+    ):
         return True
     is_joined = following.joint == "none" and not clause.is_han and claim.script.is_punctuated(clause.turn)
     is_known = clause.has("courtesy", "accepts", "date") or commitment_in(claim.script, clause)
@@ -177,7 +186,8 @@ def _in_the_reply(claim: Claim, remarks: list[Remark]) -> Iterator[Clause]:
             if says_more or (
                 said in on_topic
                 and (
-                    said.has("but", "defers", "needs")
+                    said.has("but", "defers")
+                    or (said.has("needs") and len(said.terms) > 1)
                     or _promises_less(claim, said)
                     or _is_a_loose_phrase(claim, said)
                 )
@@ -210,7 +220,8 @@ def _tells_of_a_deed(clause: Clause) -> bool:
 
 def _takes_it_on(claim: Claim) -> bool:
     promises = (commitment_in(claim.script, clause) for clause in claim.acceptance[:3])
-    return any(found and found.acts & (claim.acts | {"handle"}) for found in promises)
+    is_restated = any(claim.has_its_verb(said) and said.has("date") for said in claim.acceptance[:3])
+    return is_restated or any(found and found.acts & (claim.acts | {"handle"}) for found in promises)
 
 
 def _says_more_than_yes(clause: Clause) -> bool:

@@ -16,7 +16,7 @@ from itertools import product
 from typing import Literal
 
 from core.values import Value
-from extraction.checks.languages.tags import Tag
+from extraction.checks.languages.tags import Reaction, Tag
 from extraction.checks.spelling import stem, words
 
 __all__ = ["Sense", "Tag", "lexicon"]
@@ -29,6 +29,7 @@ class Language(Value):
     pointers: str
     spellings: dict[str, str] = {}
     words: dict[Tag, str]
+    reactions: dict[Reaction, str] = {}
     verbs: dict[str, str]
     things: dict[str, str]
     calendar: dict[str, str]
@@ -74,9 +75,11 @@ class Lexicon:
             for part, listed in language.number_parts.items()
             for word in words(listed)
         }
+        self.number_words = {*self.numbers, *self.ordinals, *self.number_parts}
         self.endings: defaultdict[Tag, set[str]] = defaultdict(set)  # the last two words of each phrase
         self.verb_stems: dict[str, Sense] = {}
         self.things: dict[str, list[str]] = {}
+        self._reactions: defaultdict[tuple[str, ...], set[Reaction]] = defaultdict(set)  # and their starts
         for language in languages:
             self._learn(language)
 
@@ -90,11 +93,26 @@ class Lexicon:
                     return [word.removesuffix(ending), *self.spellings[ending]]
         return [word]
 
+    def reactions_in(self, said: tuple[str, ...]) -> set[Reaction]:
+        """Unlike other phrases, these may overlap."""
+        found: set[Reaction] = set()
+        for start in range(len(said)):
+            for end in range(start + 1, len(said) + 1):
+                if (reactions := self._reactions.get(said[start:end])) is None:
+                    break
+                found |= reactions
+        return found
+
     def _learn(self, language: Language) -> None:
         for tag, listed in language.words.items():
             for phrase, sense in zip(_expand(listed), self._senses(listed), strict=True):
                 sense.tags |= {tag}
                 self.endings[tag].add(" ".join(words(phrase)[-2:]))
+        for reaction, listed in language.reactions.items():
+            for spelled in map(self._spelled, _expand(listed)):
+                for length in range(1, len(spelled)):
+                    self._reactions.setdefault(spelled[:length], set())
+                self._reactions[spelled].add(reaction)
         for act, listed in language.verbs.items():
             for verb, sense in zip(map(str.strip, _expand(listed)), self._senses(listed), strict=True):
                 sense.tags |= {"verb"}
@@ -117,11 +135,13 @@ class Lexicon:
     def _senses(self, listed: str) -> Iterator[Sense]:
         for phrase in _expand(listed):
             entry = Entry(then=self.phrases)
-            for word in words(phrase):
-                for spelled in self.spell_out(word):
-                    entry = entry.then.get(spelled) or entry.then.setdefault(spelled, Entry())
+            for word in self._spelled(phrase):
+                entry = entry.then.get(word) or entry.then.setdefault(word, Entry())
             entry.sense = entry.sense or Sense()
             yield entry.sense
+
+    def _spelled(self, phrase: str) -> tuple[str, ...]:
+        return tuple(spelled for word in words(phrase) for spelled in self.spell_out(word))
 
 
 def _expand(listed: str) -> Iterator[str]:

@@ -20,14 +20,14 @@ Tag = Literal[
     "yes", "accepts", "echo", "acknowledges", "welcomes", "recounts", "defers", "firmness", "thanks",
     "backchannel", "courtesy", "farewell",
     # What makes a promise less than firm
-    "hedge", "caveat", "condition", "opens_condition", "proviso", "must_first", "approval", "needs",
+    "hedge", "caveat", "condition", "opens_condition", "proviso", "must_first", "by_now", "approval", "needs",
     "negation", "no", "unable", "not_yet",
     # What takes it back
     "withdrawal", "drops", "turnabout", "for_now", "change", "handover", "alone", "objection", "earlier",
     "alarm", "surprise", "forbids", "unsays", "unchanged", "was_planned",
     # What makes it no promise of this call
     "past", "done", "speech", "citation", "pretence", "role_play", "pretence_ends", "habit", "private", "gap",
-    "overhears", "unheard", "software", "machine", "dictation",
+    "overhears", "unheard", "foreign", "software", "machine", "dictation",
     # Deals
     "total", "whole", "agreed", "purchase", "other_money", "roughly", "rate", "counter", "range",
     "shifts_price", "signing", "contract", "other_paper", "moves", "orders_a_move", "distance", "closing",
@@ -35,6 +35,13 @@ Tag = Literal[
     "honorific", "anonymous", "party", "letter", "generic", "concession",
     # Given by the reader, never by a list
     "number", "date", "period", "name", "comma", "quote",
+]  # fmt: skip
+
+# How people speak of a promise once it is made.
+Reaction = Literal[
+    "calls_off", "needless", "suffices", "keeps", "startled", "news", "corrects", "regrets", "concedes",
+    "prefers", "reschedules", "takes_over", "absent", "blocked", "unsure", "awaits", "found", "jokes",
+    "stands", "instructs", "uses", "social", "closes",
 ]  # fmt: skip
 
 # A word with no tags but these still names something.
