@@ -15,8 +15,8 @@ from extraction.checks.deadlines import resolve
 from extraction.checks.findings.moved import another_day
 from extraction.checks.languages import lexicon
 from extraction.checks.mentions import mention_in
-from extraction.checks.topics import acts, keys
 from extraction.checks.terms import first
+from extraction.checks.topics import acts, keys
 
 Facts = set[str]
 
@@ -43,10 +43,73 @@ _JOLTS = {"alarm", "startled", "turnabout", "news", "corrects", "regrets"}
 _TURNS = 9
 _CLAUSES = 36
 _TAGS = frozenset(
-    """withdrawal drops turnabout for_now change handover alone objection earlier alarm surprise forbids unsays unchanged
-was_planned past done speech citation pretence hedge caveat condition proviso approval needs negation no unable not_yet yes accepts thanks welcomes
-courtesy farewell defers but so shift sequel also pronoun it_is self to_you to_me will perfect softener describes wants private sends habit acknowledges
-backchannel in_call name firmness plural offer definite subject period""".split()
+    [
+        "withdrawal",
+        "drops",
+        "turnabout",
+        "for_now",
+        "change",
+        "handover",
+        "alone",
+        "objection",
+        "earlier",
+        "alarm",
+        "surprise",
+        "forbids",
+        "unsays",
+        "unchanged",
+        "was_planned",
+        "past",
+        "done",
+        "speech",
+        "citation",
+        "pretence",
+        "hedge",
+        "caveat",
+        "condition",
+        "proviso",
+        "approval",
+        "needs",
+        "negation",
+        "no",
+        "unable",
+        "not_yet",
+        "yes",
+        "accepts",
+        "thanks",
+        "welcomes",
+        "courtesy",
+        "farewell",
+        "defers",
+        "but",
+        "so",
+        "shift",
+        "sequel",
+        "also",
+        "pronoun",
+        "it_is",
+        "self",
+        "to_you",
+        "to_me",
+        "will",
+        "perfect",
+        "softener",
+        "describes",
+        "wants",
+        "private",
+        "sends",
+        "habit",
+        "acknowledges",
+        "backchannel",
+        "in_call",
+        "name",
+        "firmness",
+        "plural",
+        "offer",
+        "definite",
+        "subject",
+        "period",
+    ]
 )
 
 

@@ -5,33 +5,23 @@ from pathlib import Path
 import pytest
 
 from benchmarks.checks_data import read_cases
-from tests.extraction.checks.calls import call_of, checked, codes
+from benchmarks.dialogues import call_of, read_dialogues
+from tests.extraction.checks.calls import checked, codes
 
 HERE = Path(__file__).parent
 BATCHES = [HERE / "cases.jsonl", *sorted((HERE.parents[2] / "benchmarks/cases").glob("*.jsonl"))]
-
-
-def lines(name):
-    text = (HERE / "examples" / name).read_text(encoding="utf-8")
-    return [line for line in text.splitlines() if line and not line.startswith("#")]
-
-
-def examples():
-    for line in [*lines("english.txt"), *lines("chinese.txt")]:
-        if line.startswith("["):
-            heading = line.strip("[]")
-        else:
-            yield heading, *line.split(" | ")
+EXAMPLES = [line for path in sorted(HERE.glob("examples/*.txt")) for line in read_dialogues(path)]
 
 
 def deadlines():
-    for line in lines("deadlines.tsv"):
-        meaning, phrases = line.split("\t")
-        yield from ((phrase, meaning) for phrase in phrases.split(" | "))
+    for line in (HERE / "examples/deadlines.tsv").read_text(encoding="utf-8").splitlines():
+        if line and not line.startswith("#"):
+            meaning, phrases = line.split("\t")
+            yield from ((phrase, meaning) for phrase in phrases.split(" | "))
 
 
 @pytest.mark.parametrize(
-    ("proposed", "dialogue"), [rest for heading, *rest in examples() if heading == "clean"]
+    ("proposed", "dialogue"), [rest for heading, *rest in EXAMPLES if heading == "clean"]
 )
 def test_what_is_firm_is_clean(proposed, dialogue):
     action = checked(dialogue, proposed)
@@ -39,9 +29,7 @@ def test_what_is_firm_is_clean(proposed, dialogue):
     assert (action.verdict, action.findings) == ("clean", [])
 
 
-@pytest.mark.parametrize(
-    ("code", "proposed", "dialogue"), [each for each in examples() if each[0] != "clean"]
-)
+@pytest.mark.parametrize(("code", "proposed", "dialogue"), [each for each in EXAMPLES if each[0] != "clean"])
 def test_a_doubt_is_named_and_points_at_words_of_the_call(code, proposed, dialogue):
     action = checked(dialogue, proposed, confidence=1)
 

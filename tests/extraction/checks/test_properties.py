@@ -4,10 +4,11 @@ import re
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.dialogues import action_of, call_of
 from extraction.call import Call
 from extraction.checks import locate_quote, verify
 from extraction.offline import propose
-from tests.extraction.checks.calls import action_of, call_of, checked
+from tests.extraction.checks.calls import checked
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=100)
 

@@ -1,7 +1,8 @@
 import pytest
 
+from benchmarks.dialogues import action_of, call_of
 from extraction.checks import check_actions, locate_quote
-from tests.extraction.checks.calls import action_of, call_of, checked, codes
+from tests.extraction.checks.calls import checked, codes
 
 PROMISE = "M: So «I'll, um, send the SOC 2 report {by Friday}.» / T: Great."
 

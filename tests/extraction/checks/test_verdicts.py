@@ -5,9 +5,10 @@ from datetime import date
 
 import pytest
 
+from benchmarks.dialogues import action_of, call_of
 from extraction.checks import check_actions, same_thing, verify
 from extraction.contract import MAX_ACTIONS
-from tests.extraction.checks.calls import action_of, call_of, checked, codes
+from tests.extraction.checks.calls import checked, codes
 
 PROMISE = "M: «I'll send the quote {Friday}.» / T: Great."
 TASK = action_of(PROMISE, "Send the quote")

@@ -6,9 +6,9 @@ import pytest
 
 from benchmarks.checks_cases import found_offline
 from benchmarks.checks_data import read_cases
+from benchmarks.dialogues import call_of
 from extraction.checks import verify
 from extraction.offline import propose
-from tests.extraction.checks.calls import call_of
 
 
 def proposed(dialogue):
