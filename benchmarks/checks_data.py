@@ -24,6 +24,7 @@ class Case:
     response: Any
     status: str
     expected: list[dict[str, Any]]
+    kind: str = ""
 
     def outcomes(self) -> list[Outcome]:
         result = verify(self.call, self.response)
@@ -56,6 +57,7 @@ def read_cases(path: Path) -> list[Case]:
             row["response"],
             row["expect"]["status"],
             row["expect"]["actions"],
+            row.get("kind", ""),
         )
         for row in _rows(path)
     ]

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from benchmarks.checks_data import Case
 from extraction.call import Call
 
 PEOPLE = {
@@ -29,6 +30,12 @@ class Dialogue(NamedTuple):
     heading: str
     proposed: str
     text: str
+
+    def as_case(self) -> Case:
+        language = "en" if self.text[0].isascii() else "zh"
+        response = {"actions": [action_of(self.text, self.proposed)]}
+        expected = [{"verdict": "clean" if self.heading in {"clean", "stands"} else "not_clean"}]
+        return Case(self.text, language, call_of(self.text), response, "ok", expected, self.heading)
 
 
 def read_dialogues(path: Path) -> Iterator[Dialogue]:

@@ -2,6 +2,7 @@
 
 "No", "if" and "maybe" are said all the time. They count against a claim in its own sentence and in the
 answer to it. Once it is agreed, they count only where they point back at it or name its thing again.
+Less plain signs in the talk that follows are weighed in `aftermath`.
 """
 
 from collections.abc import Iterator
@@ -24,9 +25,8 @@ Where = Literal["own", "lead", "trail", "reply", "nearby", "later", "earlier"]
 
 _EXCHANGE_TURNS = 3
 _EXCHANGE_CLAUSES = 14
-_NEARBY_TURNS = 6
-_NEARBY_CLAUSES = 20
-_NEARBY_ASIDES = 3
+_NEARBY_TURNS = 4
+_NEARBY_CLAUSES = 16
 _DOUBTS: tuple[Tag, ...] = ("hedge", "caveat", "condition", "negation", "unable")
 _STRONG: tuple[Tag, ...] = ("withdrawal", "drops", "caveat", "handover", "change", "unable")
 
@@ -87,6 +87,15 @@ def reaffirmed_in(claim: Claim) -> int:
 def afterwards(remarks: list[Remark]) -> list[Remark]:
     """Those made after the claim, less any that take up another subject."""
     return [r for r in remarks if r.where not in {"own", "lead", "earlier"} and not r.elsewhere]
+
+
+def is_past_the_answer(claim: Claim, remark: Remark) -> bool:
+    """Whether a remark comes after a yes or a reply, where people say "no" and name days for many reasons."""
+    if remark.where == "nearby":
+        return True
+    if not claim.commitment or remark.where == "later" or remark.clause in claim.acceptance:
+        return False
+    return claim.is_agreed if remark.where == "reply" else remark.clause.turn > claim.clauses[-1].turn
 
 
 def follows_another_plan(claim: Claim, said: Clause) -> bool:
@@ -161,7 +170,7 @@ def _following(claim: Claim) -> Iterator[Remark]:
     is_open, raised, held = True, set[str](), set[str]()
     sentence, asides, asked_in, shifted_in = last.sentence, list[Clause](), None, None
     for count, clause in enumerate(islice(script.after(last, _NEARBY_TURNS), _NEARBY_CLAUSES)):
-        if not is_open and len(asides) > _NEARBY_ASIDES:
+        if not is_open and asides and clause.turn > over_after:
             return
         if clause.sentence != sentence:
             raised, held, sentence = raised | held, set(), clause.sentence

@@ -7,7 +7,7 @@ from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
 from extraction.checks.commitments import commitment_in
 from extraction.checks.deadlines import resolve
-from extraction.checks.remarks import Remark, afterwards, has_its_own_topic
+from extraction.checks.remarks import Remark, afterwards, has_its_own_topic, is_past_the_answer
 from extraction.checks.terms import Term
 from extraction.verdicts import Finding
 
@@ -38,8 +38,9 @@ def _is_for_this(claim: Claim, remark: Remark, time: Term) -> bool:
     found = commitment_in(claim.script, said)
     if said.opens_with("forbids") and said.is_han and said.sentence == claim.clauses[-1].sentence:
         return False  # 明天就寄，不用拖到下周一
-    if claim.is_agreed and _is_a_next_step(said):
-        return False  # "Thanks. Let's look again next month."
+    if is_past_the_answer(claim, remark):
+        is_put_forward = said.has("change") or (said.is_question and said.has("yes") and remark.where == "reply")
+        return is_put_forward and remark.alone and not remark.drifted
     if found and not found.acts & claim.acts and not said.has("change") and found.acts - {"handle"}:
         return False  # "Great, I'll read it on Monday."
     if found and found.kind == "promise" and claim.is_from_the_other_side(said) and not said.has("change"):
@@ -55,27 +56,12 @@ def _is_for_this(claim: Claim, remark: Remark, time: Term) -> bool:
         return (
             remark.where == "reply" and len(said.body) <= 3
         )  # "Today, please", and not "anything else today?"
-    if remark.where == "nearby":
-        is_passing = said.is_question and not said.has("change", "pronoun", "verb", "yes", "courtesy")
-        points_back = said.has("change", "but", "pronoun", "to_you", "it_is") and not said.has("farewell")
-        return not said.keys and not is_passing and (remark.is_afterthought or points_back)
-    if (
-        not remark.names_it
-        and remark.where == "reply"
-        and claim.is_agreed
-        and _tells_of_their_own(claim, said)
-    ):
-        return False
     if remark.names_it or said.has("change", "but"):
         return True
-    if said.has("farewell") or (said.speaker != claim.speaker and _is_their_own_diary(claim, said, time)):
+    if said.has("farewell"):
         return False
     return not said.keys or (remark.points_at_it and not said.has("so"))
 
-
-def _is_a_next_step(said: Clause) -> bool:
-    is_another_act = any(term.means("idle") or term.sense.acts & {"contact", "review"} for term in said.body)
-    return said.opens_with("suggestion") and is_another_act and not said.has("pronoun", "change", "for_now")
 
 
 def _has_its_own_subject(claim: Claim, said: Clause, time: Term) -> bool:
@@ -85,22 +71,6 @@ def _has_its_own_subject(claim: Claim, said: Clause, time: Term) -> bool:
     return has_its_own_topic(claim, said)
 
 
-def _tells_of_their_own(claim: Claim, said: Clause) -> bool:
-    """A change that has happened, to something else in its sentence: 验厂推迟了，改到十一月了."""
-    before = claim.script.sentence(said.sentence)[: said.place]
-    is_news = said.terms[-1].means("perfect") or (
-        said.has("subject") and not said.has("self", "it_is", "to_you")
-    )
-    return is_news and any(clause.keys for clause in before) and not any(c.keys & claim.said for c in before)
-
-
-def _is_their_own_diary(claim: Claim, said: Clause, time: Term) -> bool:
-    """As "Great, we meet on Monday" is, where "We need it by Wednesday" is not."""
-    started_at = claim.script.call.started_at
-    theirs, promised = resolve(time, started_at).day, [resolve(own, started_at).day for own in claim.times]
-    is_sooner = any(theirs and day and theirs < day for day in promised)
-    is_theirs = said.opens_with("self") or said.has("describes")
-    return claim.is_agreed and is_theirs and not is_sooner and not said.is_question
 
 
 def _is_today(time: Term) -> bool:

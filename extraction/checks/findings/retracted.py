@@ -9,7 +9,7 @@ from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
 from extraction.checks.commitments import commitment_in
 from extraction.checks.mentions import mention_in
-from extraction.checks.remarks import Remark, afterwards
+from extraction.checks.remarks import Remark, afterwards, is_past_the_answer
 from extraction.checks.terms import first
 from extraction.checks.topics import acts
 from extraction.verdicts import Finding
@@ -17,9 +17,18 @@ from extraction.verdicts import Finding
 
 def check(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
     for remark in afterwards(remarks):
-        if _withdraws(claim, remark) or _refuses(claim, remark) or _reconsiders(claim, remark):
+        if _undoes(claim, remark):
             message = phrase("Declined or taken back later: “%(words)s”", words=claim.words(remark.clause))
             yield claim.finding("retracted", message, remark.clause)
+
+
+def _undoes(claim: Claim, remark: Remark) -> bool:
+    said = remark.clause
+    if said.has("unsays") and not remark.drifted:
+        return True
+    if is_past_the_answer(claim, remark):
+        return said.has("withdrawal") and said.keys <= claim.said and not (remark.drifted or said.has("courtesy"))
+    return _withdraws(claim, remark) or _refuses(claim, remark) or _reconsiders(claim, remark)
 
 
 def _withdraws(claim: Claim, remark: Remark) -> bool:
@@ -34,7 +43,7 @@ def _withdraws(claim: Claim, remark: Remark) -> bool:
         is_paperwork = claim.commitment is None and said.has("contract") and said.has("self")  # 我改合同
         is_changed = any(t.means("change", "objection") and not t.means("alarm") for t in said.terms)
         return is_changed and not said.has("courtesy", "sequel") and not is_paperwork
-    return remark.is_afterthought and said.has("objection") and said.has("but", "turnabout")
+    return False
 
 
 def _is_of_another_thing(claim: Claim, remark: Remark) -> bool:
@@ -53,8 +62,6 @@ def _refuses(claim: Claim, remark: Remark) -> bool:
     if remark.where == "later":
         repeats_the_act = repeats_the_act or (said.is_han and bool(acts(said.terms) & claim.acts))
         return remark.names_it or (remark.points_at_it and (said.has("unable") or repeats_the_act))
-    if remark.where == "nearby":
-        return _refuses_after_all(claim, remark)
     if not first(said.body, "negation", "unable"):  # a bare "no"
         is_answer = not said.is_question and (remark.where == "reply" or said.turn > claim.clauses[-1].turn)
         is_kind = said.terms[-1].means("yes") or _goes_on_kindly(claim, said)
@@ -69,16 +76,6 @@ def _refuses(claim: Claim, remark: Remark) -> bool:
         return False
     return remark.points_at_it or said.has("unable") or (remark.where == "trail" and said.opens_with("it_is"))
 
-
-def _refuses_after_all(claim: Claim, remark: Remark) -> bool:
-    said = remark.clause
-    if said.has("idle") or not said.body or not claim.is_finished(said):
-        return False
-    if said.has("unable") and said.has("pronoun", "date"):
-        is_the_act = not remark.drifted and bool(acts(said.terms) & claim.acts)
-        if is_the_act or (said.speaker == claim.speaker and remark.points_at_it):
-            return True
-    return remark.is_afterthought and said.has("unable", "turnabout")
 
 
 def _is_chat(remark: Remark) -> bool:

@@ -1,0 +1,97 @@
+"""Each clause after a claim, with the facts around it: who speaks, what was asked, how it is taken."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby, islice
+from typing import NamedTuple
+
+from extraction.checks.aftermath.facts import Facts, facts_of
+from extraction.checks.claims import Claim
+from extraction.checks.clauses import Clause
+
+_TURNS = 9
+_CLAUSES = 36
+_NEAR = 3  # clauses about other things, since the claim's thing was last named
+_GONE = 8
+
+# These change what a clause's own facts are worth: a no means less once the talk has drifted.
+_CUES = frozenset({
+    "owner", "colleague", "listener", "same_turn", "reply", "soon", "later", "in_focus", "drifted", "thing",
+    "bare", "other_thing", "question", "doubt", "doubts_it", "jolt", "english", "chinese", "agreed", "unagreed",
+})  # fmt: skip
+_CUES_AROUND = (("answered", "concedes"), ("before", "jolt"), ("heard", "other_question"), ("since", "jolt"))
+
+
+class Reading(NamedTuple):
+    clause: Clause
+    facts: dict[str, Facts]  # under the headings of points.toml
+
+
+def readings(claim: Claim) -> Iterator[Reading]:
+    own = dict(_until_the_talk_moves_on(claim))
+    turns = [list(turn) for _, turn in groupby(own, key=lambda said: said.turn)]
+
+    def among(clauses: Iterable[Clause]) -> Facts:
+        return set().union(*map(own.__getitem__, clauses))
+
+    whole = [among(turn) for turn in turns]
+    for n, turn in enumerate(turns):
+        is_last = n + 1 == len(turns)
+        setting = {*_of_the_claim(claim), _voice(claim, turn[0]), _place(claim, turn[0])}
+        around: dict[str, Facts] = {
+            "setting": setting | {"last"} if is_last else setting,
+            "heard": whole[n - 1] if n else set(),
+            "answered": set() if is_last else among(turns[n + 1][:4]),
+            "since": set().union(*whole[:n]),
+            "finally": set().union(*whole[n + 1 :]),
+        }
+        for at, said in enumerate(turn):
+            beside = (other for other in turn[max(at - 2, 0) : at + 3] if other.sentence == said.sentence)
+            facts = around | {
+                "own": own[said],
+                "before": among(turn[max(at - 4, 0) : at]),
+                "after": among(turn[at + 1 : at + 4]),
+                "beside": among(other for other in beside if other is not said),
+            }
+            cues = [*_CUES & (own[said] | setting), *(f"{w}_{f}" for w, f in _CUES_AROUND if f in facts[w])]
+            yield Reading(said, facts | {f"own_if_{cue}": own[said] for cue in cues})
+
+
+def _until_the_talk_moves_on(claim: Claim) -> Iterator[tuple[Clause, Facts]]:
+    last, asides = claim.clauses[-1], 0
+    raised: dict[str, int] = {}  # other things, each with the turn that first named it
+    for said in islice(claim.script.after(last, _TURNS), _CLAUSES):
+        if asides >= _GONE or claim.is_bystanders(said):
+            return
+        facts = facts_of(claim, said)
+        asides = 0 if "thing" in facts else asides
+        facts.add("in_focus" if not asides else "near" if asides < _NEAR else "drifted")
+        if [key for key in said.keys - claim.said if raised.setdefault(key, said.turn) < said.turn]:
+            facts.add("echo")
+        if said.sentence == last.sentence:
+            facts.add("same_sentence")
+        asides += "other_thing" in facts
+        yield said, facts
+
+
+def _of_the_claim(claim: Claim) -> Iterator[str]:
+    yield "agreed" if claim.is_agreed else "unagreed"
+    yield "chinese" if claim.clauses[0].is_han else "english"
+    if not claim.times:
+        yield "undated"
+    if not claim.commitment:
+        yield "statement"
+
+
+def _voice(claim: Claim, said: Clause) -> str:
+    if said.speaker == claim.speaker:
+        return "owner"
+    return "colleague" if claim.is_a_colleagues(said) else "listener"
+
+
+def _place(claim: Claim, said: Clause) -> str:
+    turns_on = said.turn - claim.clauses[-1].turn
+    if not turns_on:
+        return "same_turn"
+    if claim.answer and said.turn <= claim.answer[0].turn:
+        return "reply"
+    return "soon" if turns_on <= 3 else "later"
