@@ -46,7 +46,9 @@ def main() -> None:
     if args.folds:
         cross_validate(labelled, args.folds)
     else:
-        (ROOT / "extraction/checks/aftermath/points.toml").write_text(as_toml(fit(labelled)), encoding="utf-8")
+        (ROOT / "extraction/checks/aftermath/points.toml").write_text(
+            as_toml(fit(labelled)), encoding="utf-8"
+        )
 
 
 def fit(labelled: list[Sample]) -> Points:

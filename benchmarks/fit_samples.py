@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from random import Random
 
@@ -12,7 +13,6 @@ from benchmarks.dialogues import read_dialogues
 from extraction.checks.actions import Judgement, judge
 from extraction.checks.aftermath.readings import Reading, readings
 from extraction.checks.claims import quoted_clauses
-from extraction.checks.findings import second_thoughts
 from extraction.checks.quotes import Quotes
 from extraction.checks.script import Script
 from extraction.contract import ACTION, NoAction
@@ -54,19 +54,26 @@ def samples(meetings: list[Meeting], random: Random) -> Iterator[Sample]:
 
 
 def _claims(case: Case, *, all_undone: bool = False) -> Iterator[tuple[list[Reading], bool]]:
-    """A bad action counts as undone where it is labelled so, or where no other check stops it."""
+    """A bad action counts as undone where it is labelled so, or where nothing is wrong up to its last word."""
     script = Script(case.call)
     entries = proposed_actions(case.response) if case.expected else []
-    for entry, expected in zip(entries, case.expected, strict=True):
+    for entry, expected in islice(
+        zip(entries, case.expected, strict=True), 1 if case.kind == "duplicate" else None
+    ):
         judgement = _judged(script, entry) if expected["verdict"] != "refused" else None
         if not judgement or not (read := list(readings(judgement.claim))):
             continue
-        weighed = list(second_thoughts.check(judgement.claim, []))
-        is_unexplained = all(finding in weighed for finding in judgement.findings)
         if expected["verdict"] == "clean":
             yield read, False
-        elif all_undone or case.kind == "retracted" or (is_unexplained and len(entries) == 1):
+        elif all_undone or case.kind == "retracted" or _only_what_follows_is_wrong(judgement):
             yield read, True
+
+
+def _only_what_follows_is_wrong(judgement: Judgement) -> bool:
+    last = judgement.claim.clauses[-1]
+    end = judgement.claim.script.spans(last.start, last.end)[-1]
+    spans = [finding.span for finding in judgement.findings]
+    return all(span and (span.turn, span.start) >= (end.turn, end.end) for span in spans)
 
 
 def _judged(script: Script, entry: object) -> Judgement | None:

@@ -1,11 +1,12 @@
 """Puts each kind of action through the checks that apply to it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from core.values import phrase
 from extraction.call import Opportunity
+from extraction.checks.aftermath.scorecard import weigh
 from extraction.checks.answers import agrees, answer_to
 from extraction.checks.claims import Claim, commitment_claim
 from extraction.checks.clauses import Clause
@@ -32,25 +33,24 @@ from extraction.checks.findings import (
     title,
     unaccounted,
 )
-from extraction.checks.remarks import remarks_on
+from extraction.checks.remarks import Remark, is_in_the_aftermath, remarks_on
 from extraction.checks.script import Script
 from extraction.checks.topics import keys
 from extraction.contract import CreateTask, SendFollowUp, UpdateOpportunity
 from extraction.verdicts import Finding
 
+Check = Callable[[Claim, list[Remark]], Iterator[Finding]]
+
+# These ask whether the words can be trusted at all, so they read every remark.
+_OF_THE_WORDS = (instruction.check, gap.check, reported.check, unaccounted.check_language)
 _ANY_CLAIM = (
-    instruction.check,
-    gap.check,
-    reported.check,
     negated.check,
     conditional.check,
     hedged.check,
     moved.check,
     handed_over.check,
     retracted.check,
-    second_thoughts.check,
     no_commitment.check_meant,
-    unaccounted.check_language,
 )
 _COMMITMENT = (*_ANY_CLAIM, already_done.check, no_commitment.check, unaccounted.check)
 
@@ -79,10 +79,15 @@ def judge(
     return judgement
 
 
-def _doubts(claim: Claim) -> Iterator[Finding]:
-    remarks = remarks_on(claim)
-    for check in _COMMITMENT if claim.commitment or claim.wording else _ANY_CLAIM:
+def _doubts(claim: Claim, checks: Sequence[Check] = ()) -> Iterator[Finding]:
+    remarks, weight = remarks_on(claim), weigh(claim)
+    for check in _OF_THE_WORDS:
         yield from check(claim, remarks)
+    if weight.is_harmless:
+        remarks = [remark for remark in remarks if not is_in_the_aftermath(claim, remark)]
+    for check in checks or (_COMMITMENT if claim.commitment or claim.wording else _ANY_CLAIM):
+        yield from check(claim, remarks)
+    yield from second_thoughts.check(claim, remarks, weight)
 
 
 def _task(script: Script, task: CreateTask, quoted: list[Clause]) -> Judgement:
@@ -150,10 +155,7 @@ def _next_step(script: Script, deal: Opportunity, value: str, quoted: list[Claus
             else claim.clauses
         )
         claim = Claim(script, quoted, said, keys(text), text)
-        remarks = remarks_on(claim)
-        doubts: Iterable[Finding] = [finding for check in _ANY_CLAIM for finding in check(claim, remarks)]
-    else:
-        doubts = _doubts(claim)
+    doubts = _doubts(claim, _ANY_CLAIM if named or agreed else ())
     unsaid = list(title.check(claim, value))
     return Judgement(claim, [*doubts, *unsaid], {"value": None if unsaid else value.strip()})
 

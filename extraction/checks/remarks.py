@@ -89,13 +89,22 @@ def afterwards(remarks: list[Remark]) -> list[Remark]:
     return [r for r in remarks if r.where not in {"own", "lead", "earlier"} and not r.elsewhere]
 
 
-def is_past_the_answer(claim: Claim, remark: Remark) -> bool:
-    """Whether a remark comes after a yes or a reply, where people say "no" and name days for many reasons."""
+def is_in_the_aftermath(claim: Claim, remark: Remark) -> bool:
+    """Whether the scorecard may account for a remark. What settles a figure or a request has to be plain."""
     if remark.where == "nearby":
         return True
-    if not claim.commitment or remark.where == "later" or remark.clause in claim.acceptance:
-        return False
-    return claim.is_agreed if remark.where == "reply" else remark.clause.turn > claim.clauses[-1].turn
+    is_later = remark.is_in_the_exchange and remark.clause.sentence > claim.clauses[-1].sentence
+    return is_later and claim.commitment is not None and remark.clause not in claim.acceptance
+
+
+def is_past_the_answer(claim: Claim, remark: Remark) -> bool:
+    """Whether a remark comes after a yes or a reply, where people say "no" and name days for many reasons."""
+    is_in_a_later_turn = remark.where == "nearby" or remark.clause.turn > claim.clauses[-1].turn
+    return (
+        is_in_a_later_turn
+        and is_in_the_aftermath(claim, remark)
+        and (claim.is_agreed or remark.where != "reply")
+    )
 
 
 def follows_another_plan(claim: Claim, said: Clause) -> bool:

@@ -138,7 +138,7 @@ class Script:
 
     @cached_property
     def _vocabulary(self) -> str:
-        """Each word once. Most words that are looked for are not in the call, and this is quicker to search."""
+        """Each word once, which is quicker to search for the many words that a call does not have."""
         return " ".join(set(self.folded.split()))
 
     def _sentence_at(self, offset: int) -> int:

@@ -4,6 +4,7 @@ import tomllib
 from functools import cache
 from importlib.resources import files
 from math import exp, log
+from typing import NamedTuple
 
 from extraction.checks.aftermath.readings import Reading, readings
 from extraction.checks.claims import Claim
@@ -11,15 +12,31 @@ from extraction.checks.claims import Claim
 Points = dict[str, dict[str, int]]
 
 SCALE = 100  # points that multiply the odds by e
-DOUBT_FROM = -50  # below even odds, since a wrong write costs more than a review
+DOUBT_FROM = -20  # just below even odds, since a wrong write costs more than a review
+HARMLESS_BELOW = -300  # odds of 1 in 20
 
 
-def most_doubtful(claim: Claim) -> Reading | None:
-    """The clause that weighs most against a claim, if all that follows the claim leaves it in doubt."""
-    scored = [(score(reading, points()), reading) for reading in readings(claim)]
-    if not scored or pooled([each for each, _ in scored]) < DOUBT_FROM:
-        return None
-    return max(scored, key=lambda pair: pair[0])[1]
+class Weight(NamedTuple):
+    """How much all that follows a claim counts against it."""
+
+    points: int
+    heaviest: Reading | None = None
+
+    @property
+    def is_doubtful(self) -> bool:
+        return self.points >= DOUBT_FROM
+
+    @property
+    def is_harmless(self) -> bool:
+        return self.points < HARMLESS_BELOW
+
+
+def weigh(claim: Claim) -> Weight:
+    read = list(readings(claim))
+    if not read:
+        return Weight(HARMLESS_BELOW)
+    scores = [score(reading, points()) for reading in read]
+    return Weight(pooled(scores), read[scores.index(max(scores))])
 
 
 def score(reading: Reading, table: Points) -> int:
@@ -32,7 +49,8 @@ def score(reading: Reading, table: Points) -> int:
 
 def pooled(scores: list[int]) -> int:
     """The odds of the clauses add up, so two faint signs may do what one would not."""
-    return round(SCALE * log(sum(exp(each / SCALE) for each in scores)))
+    top = max(scores)
+    return top + round(SCALE * log(sum(exp((each - top) / SCALE) for each in scores)))
 
 
 @cache

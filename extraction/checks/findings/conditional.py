@@ -8,7 +8,7 @@ from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
 from extraction.checks.deadlines import resolve
 from extraction.checks.remarks import Remark
-from extraction.checks.terms import first
+from extraction.checks.terms import Term, first
 from extraction.checks.times import meanings
 from extraction.checks.topics import is_topical, keys
 from extraction.verdicts import Finding
@@ -151,7 +151,7 @@ def _is_the_listeners_plan(claim: Claim, condition: Clause) -> bool:
 def _awaits_approval(claim: Claim, remark: Remark) -> bool:
     """As "with your go-ahead" and "finance has to bless it first" do."""
     said = remark.clause
-    if not said.has("approval", "needs") or said.has("done", "past", "negation"):
+    if not said.has("approval", "needs") or said.has("done", "past", "negation") or said.terms[0].means("so"):
         return False
     if remark.where in {"own", "lead"}:
         approval = said.find("approval")
@@ -227,6 +227,7 @@ def _is_unmarked_condition(claim: Claim, remark: Remark) -> bool:
         if not first(own.terms[1:], "sequel"):
             return _is_a_milestone(said)
         is_a_step = said.has("completes", "approval") or (said.has("request") and said.has("verb"))
+        is_a_step = is_a_step or _has_as_soon_as(said.terms)
         is_a_verdict = bool(said.keys) and said.terms[-1].means("yes", "verb")
         return (is_a_step or is_a_verdict) and not said.opens_with("self", "courtesy")
     if said.opens_with("auxiliary") and said.opens_with("past") and own.joint == "comma":
@@ -262,13 +263,18 @@ def _is_behind_them(claim: Claim, clause: Clause) -> bool:
 def _is_a_milestone(clause: Clause) -> bool:
     """As 款到账 and 定金一付 are."""
     last = clause.terms[-1]
-    as_soon_as = any(one.number == 1 and verb.means("verb") for one, verb in pairwise(clause.terms[-3:]))
+    as_soon_as = _has_as_soon_as(clause.terms[-3:])
     return as_soon_as or (
         last.means("completes")
         and not last.means("perfect", "yes")
         and bool(clause.keys)
         and not clause.has("receiver")
     )
+
+
+def _has_as_soon_as(terms: list[Term]) -> bool:
+    """As 一付 and 一有 are."""
+    return any(one.number == 1 and verb.means("verb", "auxiliary") for one, verb in pairwise(terms))
 
 
 def _holds_its_outcome(claim: Claim, clause: Clause) -> bool:

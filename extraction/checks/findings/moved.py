@@ -39,7 +39,9 @@ def _is_for_this(claim: Claim, remark: Remark, time: Term) -> bool:
     if said.opens_with("forbids") and said.is_han and said.sentence == claim.clauses[-1].sentence:
         return False  # 明天就寄，不用拖到下周一
     if is_past_the_answer(claim, remark):
-        is_put_forward = said.has("change") or (said.is_question and said.has("yes") and remark.where == "reply")
+        is_put_forward = said.has("change") or (
+            said.is_question and said.has("yes") and remark.where == "reply"
+        )
         return is_put_forward and remark.alone and not remark.drifted
     if found and not found.acts & claim.acts and not said.has("change") and found.acts - {"handle"}:
         return False  # "Great, I'll read it on Monday."
@@ -63,14 +65,11 @@ def _is_for_this(claim: Claim, remark: Remark, time: Term) -> bool:
     return not said.keys or (remark.points_at_it and not said.has("so"))
 
 
-
 def _has_its_own_subject(claim: Claim, said: Clause, time: Term) -> bool:
     """As "Doing anything fun this weekend?" has."""
     if said.is_question and said.keys and resolve(time, claim.script.call.started_at).kind == "vague":
         return True
     return has_its_own_topic(claim, said)
-
-
 
 
 def _is_today(time: Term) -> bool:

@@ -26,9 +26,22 @@ def _undoes(claim: Claim, remark: Remark) -> bool:
     said = remark.clause
     if said.has("unsays") and not remark.drifted:
         return True
+    if claim.answer and said.speaker == claim.speaker and _denies_that_it_is_firm(claim, said):
+        return True
     if is_past_the_answer(claim, remark):
-        return said.has("withdrawal") and said.keys <= claim.said and not (remark.drifted or said.has("courtesy"))
+        return (
+            said.has("withdrawal")
+            and said.keys <= claim.said
+            and not (remark.drifted or said.has("courtesy"))
+        )
     return _withdraws(claim, remark) or _refuses(claim, remark) or _reconsiders(claim, remark)
+
+
+def _denies_that_it_is_firm(claim: Claim, said: Clause) -> bool:
+    """As "Not really" does, after "Is that definite?"."""
+    asked = claim.answer[-1]
+    is_the_answer = asked.is_question and asked.has("firmness") and said.turn == asked.turn + 1
+    return is_the_answer and said.has("negation") and not said.keys
 
 
 def _withdraws(claim: Claim, remark: Remark) -> bool:
@@ -75,7 +88,6 @@ def _refuses(claim: Claim, remark: Remark) -> bool:
     ):
         return False
     return remark.points_at_it or said.has("unable") or (remark.where == "trail" and said.opens_with("it_is"))
-
 
 
 def _is_chat(remark: Remark) -> bool:

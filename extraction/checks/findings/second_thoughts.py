@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from core.values import Phrase, phrase
 from extraction.checks.aftermath.facts import Facts
-from extraction.checks.aftermath.scorecard import most_doubtful
+from extraction.checks.aftermath.scorecard import Weight, weigh
 from extraction.checks.claims import Claim
 from extraction.checks.remarks import Remark
 from extraction.verdicts import Finding, FindingCode
@@ -12,8 +12,9 @@ from extraction.verdicts import Finding, FindingCode
 _UNDOES = frozenset({"withdrawal", "calls_off", "needless", "unable", "change", "handover", "takes_over"})
 
 
-def check(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
-    if reading := most_doubtful(claim):
+def check(claim: Claim, remarks: list[Remark], weight: Weight | None = None) -> Iterator[Finding]:
+    weight = weight or weigh(claim)
+    if weight.is_doubtful and (reading := weight.heaviest):
         code, message = _named(reading.facts["own"], claim.words(reading.clause))
         yield claim.finding(code, message, reading.clause)
 

@@ -155,7 +155,7 @@ def _is_a_loose_phrase(claim: Claim, clause: Clause) -> bool:
         return False
     if clause.is_han:  # an unknown phrase that ends in 吧 is a guess
         return clause.terms[-1].means("softener") and not clause.has("verb", "subject", "to_you", "yes")
-    if clause.has("farewell", "welcomes") or (
+    if clause.has("farewell", "welcomes", "shift") or (
         clause.sentence != claim.clauses[-1].sentence and len(clause.body) > _A_PHRASE
     ):
         return False
