@@ -8,10 +8,11 @@ from random import Random
 
 from pydantic import ValidationError
 
-from benchmarks.checks_data import Case, Meeting, read_cases, talk
+from benchmarks.checks_data import Case, Meeting, read_cases
 from benchmarks.dialogues import read_dialogues
+from extraction.call import Turn
 from extraction.checks.actions import Judgement, judge
-from extraction.checks.aftermath.readings import Reading, readings
+from extraction.checks.aftermath.readings import Reading, after, readings
 from extraction.checks.claims import quoted_clauses
 from extraction.checks.quotes import Quotes
 from extraction.checks.script import Script
@@ -19,7 +20,7 @@ from extraction.contract import ACTION, NoAction
 from extraction.response import proposed_actions
 
 ROOT = Path(__file__).parents[1]
-OTHER_TALK = 2_000  # words
+OTHER_TALK = 24  # turns
 
 # Where each group is, and what a firm and an undone claim in it count for. The aftermath dialogues were
 # written to be hard, so their firm claims count for less. The examples are plain, and must all hold.
@@ -28,7 +29,7 @@ GROUPS = {
     "aftermath": ("benchmarks/cases/aftermath/*.txt", 0.4, 1.0),
     "examples": ("tests/extraction/checks/examples/*.txt", 8.0, 8.0),
 }
-BURIED_WORTH = 0.25
+BURIED = 0.35  # of that worth goes to the same claim inside other talk
 
 
 @dataclass(frozen=True)
@@ -45,15 +46,22 @@ def samples(meetings: list[Meeting], random: Random) -> Iterator[Sample]:
         for path in sorted(ROOT.glob(pattern)):
             cases = read_cases(path) if group == "cases" else [d.as_case() for d in read_dialogues(path)]
             for case in cases:
-                for read, is_undone in _claims(case, all_undone=group == "aftermath"):
-                    yield Sample(group, path.name, read, is_undone, undone_worth if is_undone else firm_worth)
-                if group == "cases" and any(action["verdict"] == "clean" for action in case.expected):
-                    buried = case.buried_in(talk(meetings, OTHER_TALK, random), same_voices=True)
-                    firm = (read for read, is_undone in _claims(buried) if not is_undone)
-                    yield from (Sample("buried", path.name, read, False, BURIED_WORTH) for read in firm)
+                # Other talk follows in a real call, and must neither raise a doubt nor drown one.
+                buried = case.buried_in(_some_turns(random.choice(meetings), random), same_voices=True)
+                for entry, is_undone in _labelled(case, all_undone=group == "aftermath"):
+                    worth = undone_worth if is_undone else firm_worth
+                    for name, each, part in ((group, case, 1 - BURIED), (f"{group}, buried", buried, BURIED)):
+                        judgement = _judged(Script(each.call), entry)
+                        if judgement and (read := list(readings(judgement.claim, after(judgement.claim)))):
+                            yield Sample(name, path.name, read, is_undone, part * worth)
 
 
-def _claims(case: Case, *, all_undone: bool = False) -> Iterator[tuple[list[Reading], bool]]:
+def _some_turns(meeting: Meeting, random: Random) -> list[Turn]:
+    start = random.randrange(max(len(meeting.call.turns) - OTHER_TALK, 1))
+    return list(meeting.call.turns[start : start + OTHER_TALK])
+
+
+def _labelled(case: Case, *, all_undone: bool) -> Iterator[tuple[object, bool]]:
     """A bad action counts as undone where it is labelled so, or where nothing is wrong up to its last word."""
     script = Script(case.call)
     entries = proposed_actions(case.response) if case.expected else []
@@ -61,12 +69,12 @@ def _claims(case: Case, *, all_undone: bool = False) -> Iterator[tuple[list[Read
         zip(entries, case.expected, strict=True), 1 if case.kind == "duplicate" else None
     ):
         judgement = _judged(script, entry) if expected["verdict"] != "refused" else None
-        if not judgement or not (read := list(readings(judgement.claim))):
+        if not judgement:
             continue
         if expected["verdict"] == "clean":
-            yield read, False
+            yield entry, False
         elif all_undone or case.kind == "retracted" or _only_what_follows_is_wrong(judgement):
-            yield read, True
+            yield entry, True
 
 
 def _only_what_follows_is_wrong(judgement: Judgement) -> bool:

@@ -17,6 +17,7 @@ Mention = Literal["plain", "loose"]
 
 _MAX_MENTIONS = 400
 _MAX_NAMES = 16  # in a clause
+_FAR = 5  # turns
 _RARE = 3  # times in a call
 _BESIDE = 20  # characters
 _SHORT_WORD = 4  # letters
@@ -34,6 +35,22 @@ def mention_in(claim: Claim, clause: Clause) -> Mention | None:
             return "plain" if "plain" in found else "loose"
     is_its_day = clause.has("date") and bool(_days(clause.terms) & _days(claim.times))
     return "loose" if is_its_day or clause.has("earlier") else None
+
+
+def is_far(claim: Claim, clause: Clause) -> bool:
+    return clause.turn > claim.clauses[-1].turn + _FAR
+
+
+def is_in_passing(claim: Claim, clause: Clause) -> bool:
+    """Far from the claim, one of its words among several of another subject: "we can't see the numbers"."""
+    if not is_far(claim, clause) or clause.has("withdrawal", "handover", "earlier"):
+        return False
+    ours, others = clause.keys & claim.topic, clause.keys - claim.said
+    if clause.is_han or len(ours) > 1:
+        return False
+    if claim.is_bystanders(clause):
+        return len(others) > 1 or not ours & claim.heads
+    return not ours and len(others) > 1 and not clause.has("date")
 
 
 def clauses_with_its_words(claim: Claim) -> list[Clause]:
@@ -109,7 +126,7 @@ def _is_ours(claim: Claim, term: Term) -> bool:
 
 def _forbids_the_act(claim: Claim, clause: Clause) -> bool:
     """As "don't send anything" and 别发了 do."""
-    if not clause.has("negation", "withdrawal") or clause.keys or clause.has("past"):
+    if not clause.has("negation", "withdrawal") or clause.keys or clause.has("past", "it_is"):
         return False
     return "send" in claim.acts and clause.has("sends") and (clause.is_han or not clause.has("done"))
 

@@ -15,7 +15,7 @@ from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
 from extraction.checks.commitments import commitment_in
 from extraction.checks.languages import Tag
-from extraction.checks.mentions import clauses_with_its_words, mention_in
+from extraction.checks.mentions import clauses_with_its_words, is_in_passing, mention_in
 from extraction.checks.terms import first
 from extraction.checks.topics import things
 
@@ -266,7 +266,11 @@ def _adds_another_thing(clause: Clause) -> bool:
 def _mentions(claim: Claim) -> Iterator[Remark]:
     """Far from the claim, the clauses that name its thing, each with the words around it."""
     for clause in clauses_with_its_words(claim):
-        if clause in claim.clauses or not (mention := mention_in(claim, clause)):
+        if (
+            clause in claim.clauses
+            or is_in_passing(claim, clause)
+            or not (mention := mention_in(claim, clause))
+        ):
             continue
         if clause.start < claim.clauses[0].start:
             found = mention == "plain" and commitment_in(claim.script, clause)

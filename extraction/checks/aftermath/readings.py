@@ -10,6 +10,7 @@ from extraction.checks.clauses import Clause
 
 _TURNS = 9
 _CLAUSES = 36
+_AFTER_A_MENTION = 6  # clauses
 _NEAR = 3  # clauses about other things, since the claim's thing was last named
 _GONE = 8
 
@@ -26,8 +27,17 @@ class Reading(NamedTuple):
     facts: dict[str, Facts]  # under the headings of points.toml
 
 
-def readings(claim: Claim) -> Iterator[Reading]:
-    own = dict(_until_the_talk_moves_on(claim))
+def after(claim: Claim) -> Iterator[Clause]:
+    return islice(claim.script.after(claim.clauses[-1], _TURNS), _CLAUSES)
+
+
+def around(claim: Claim, mention: Clause) -> list[Clause]:
+    lead = list(islice(claim.script.before(mention, turns=0), 2))
+    return [*reversed(lead), mention, *islice(claim.script.after(mention, turns=1), _AFTER_A_MENTION)]
+
+
+def readings(claim: Claim, talk: Iterable[Clause]) -> Iterator[Reading]:
+    own = dict(_until_it_moves_on(claim, talk))
     turns = [list(turn) for _, turn in groupby(own, key=lambda said: said.turn)]
 
     def among(clauses: Iterable[Clause]) -> Facts:
@@ -37,8 +47,8 @@ def readings(claim: Claim) -> Iterator[Reading]:
     for n, turn in enumerate(turns):
         is_last = n + 1 == len(turns)
         setting = {*_of_the_claim(claim), _voice(claim, turn[0]), _place(claim, turn[0])}
-        around: dict[str, Facts] = {
-            "setting": setting | {"last"} if is_last else setting,
+        context: dict[str, Facts] = {
+            "setting": setting,
             "heard": whole[n - 1] if n else set(),
             "answered": set() if is_last else among(turns[n + 1][:4]),
             "since": set().union(*whole[:n]),
@@ -46,7 +56,7 @@ def readings(claim: Claim) -> Iterator[Reading]:
         }
         for at, said in enumerate(turn):
             beside = (other for other in turn[max(at - 2, 0) : at + 3] if other.sentence == said.sentence)
-            facts = around | {
+            facts = context | {
                 "own": own[said],
                 "before": among(turn[max(at - 4, 0) : at]),
                 "after": among(turn[at + 1 : at + 4]),
@@ -56,10 +66,10 @@ def readings(claim: Claim) -> Iterator[Reading]:
             yield Reading(said, facts | {f"own_if_{cue}": own[said] for cue in cues})
 
 
-def _until_the_talk_moves_on(claim: Claim) -> Iterator[tuple[Clause, Facts]]:
+def _until_it_moves_on(claim: Claim, talk: Iterable[Clause]) -> Iterator[tuple[Clause, Facts]]:
     last, asides = claim.clauses[-1], 0
     raised: dict[str, int] = {}  # other things, each with the turn that first named it
-    for said in islice(claim.script.after(last, _TURNS), _CLAUSES):
+    for said in talk:
         if asides >= _GONE or claim.is_bystanders(said):
             return
         facts = facts_of(claim, said)

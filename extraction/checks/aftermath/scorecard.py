@@ -6,8 +6,9 @@ from importlib.resources import files
 from math import exp, log
 from typing import NamedTuple
 
-from extraction.checks.aftermath.readings import Reading, readings
+from extraction.checks.aftermath.readings import Reading, after, around, readings
 from extraction.checks.claims import Claim
+from extraction.checks.clauses import Clause
 
 Points = dict[str, dict[str, int]]
 
@@ -31,8 +32,9 @@ class Weight(NamedTuple):
         return self.points < HARMLESS_BELOW
 
 
-def weigh(claim: Claim) -> Weight:
-    read = list(readings(claim))
+def weigh(claim: Claim, mention: Clause | None = None) -> Weight:
+    """Weighs the talk after a claim, or else the talk around a later mention of its thing."""
+    read = list(readings(claim, around(claim, mention) if mention else after(claim)))
     if not read:
         return Weight(HARMLESS_BELOW)
     scores = [score(reading, points()) for reading in read]

@@ -1,4 +1,4 @@
-"""A claim undone a few turns on, without being named, as by "Oh, hang on, I am away. Call it Friday"."""
+"""A claim undone in words that no rule holds, as by "Oh, hang on, I am away. Call it Friday"."""
 
 from collections.abc import Iterator
 
@@ -6,17 +6,22 @@ from core.values import Phrase, phrase
 from extraction.checks.aftermath.facts import Facts
 from extraction.checks.aftermath.scorecard import Weight, weigh
 from extraction.checks.claims import Claim
+from extraction.checks.mentions import is_far, mention_in
 from extraction.checks.remarks import Remark
 from extraction.verdicts import Finding, FindingCode
 
+_MAX_MENTIONS = 8
 _UNDOES = frozenset({"withdrawal", "calls_off", "needless", "unable", "change", "handover", "takes_over"})
 
 
 def check(claim: Claim, remarks: list[Remark], weight: Weight | None = None) -> Iterator[Finding]:
-    weight = weight or weigh(claim)
-    if weight.is_doubtful and (reading := weight.heaviest):
-        code, message = _named(reading.facts["own"], claim.words(reading.clause))
-        yield claim.finding(code, message, reading.clause)
+    mentions = [remark.clause for remark in remarks if remark.where == "later" and remark.names_it]
+    far = [said for said in mentions if is_far(claim, said) and said.keys & claim.topic]
+    plain = [said for said in far if mention_in(claim, said) == "plain"][-_MAX_MENTIONS:]
+    for each in (weight or weigh(claim), *(weigh(claim, said) for said in plain)):
+        if each.is_doubtful and (reading := each.heaviest):
+            code, message = _named(reading.facts["own"], claim.words(reading.clause))
+            yield claim.finding(code, message, reading.clause)
 
 
 def _named(facts: Facts, words: str) -> tuple[FindingCode, Phrase]:
