@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from extraction.checks.languages import Entry, Sense, Tag, lexicon
+from extraction.checks.languages import Entry, Lexicon, Sense, Tag, lexicon
 from extraction.checks.languages.tags import CONTENT
 from extraction.checks.numbers import Number, read_number
 from extraction.checks.spelling import HAN, WORD, is_han, stem
@@ -66,14 +66,19 @@ def first(terms: Iterable[Term], *tags: Tag) -> Term | None:
 
 
 def read_terms(folded: str, start: int, end: int, names: Collection[tuple[str, ...]] = ()) -> list[Term]:
-    tokens = _tokens(folded, start, end)
+    known, tokens = lexicon(), _tokens(folded, start, end)
     words = [token[0] for token in tokens]
     terms: list[Term] = []
     at = 0
     while at < len(tokens):
-        _, opening, _, mark = tokens[at]
-        length, sense, number = (1, mark, None) if mark else _read_at(words, at, names)
-        term = Term(tuple(words[at : at + length]), opening, tokens[at + length - 1][2], sense, sense.tags)
+        word, opening, closing, mark = tokens[at]
+        length, sense, number = (1, mark, None) if mark else _read_at(known, words, at, names)
+        if length == 1:
+            term = Term((word,), opening, closing, sense, sense.tags)
+        else:
+            term = Term(
+                tuple(words[at : at + length]), opening, tokens[at + length - 1][2], sense, sense.tags
+            )
         if number:
             term.number, term.ordinal = number.value, number.ordinal
         if not term.tags.isdisjoint(_DEPENDS_ON_ITS_PLACE):
@@ -105,9 +110,9 @@ def _opens_the_object(before: list[Term]) -> bool:
 
 
 def _read_at(
-    words: list[str], at: int, names: Collection[tuple[str, ...]]
+    known: Lexicon, words: list[str], at: int, names: Collection[tuple[str, ...]]
 ) -> tuple[int, Sense, Number | None]:
-    word, known = words[at], lexicon()
+    word = words[at]
     length, sense = _longest_phrase(known.phrases, words, at, len(words))
     if length > 1 and _swallows(words, at, length, sense, names):
         length, sense = _longest_phrase(known.phrases, words, at, at + length - 1)

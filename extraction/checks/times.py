@@ -33,6 +33,7 @@ _PLACES_A_UNIT = {
 _RELATIVE_TO = {"before", "after", "from"}
 _NEVER_FIRST = {"or", "until", "within", "ago", "oclock", "zone", "nth_day", "afterwards"}
 _NEVER_LAST = {"by", "at", "in", "or", "this", "coming", "next", "last", "start", "few", *_RELATIVE_TO}
+_ONLY_PLACES = _NEVER_LAST | _PLACES_A_UNIT
 
 _LONGEST_LEAD = 8  # terms
 
@@ -41,7 +42,7 @@ _PERIOD = Sense(frozenset({"period"}))
 
 
 def with_times(terms: list[Term]) -> list[Term]:
-    if not any(term.sense.calendar or term.ordinal or term.words[0][0].isdigit() for term in terms):
+    if not any(_could_name_a_time(term) for term in terms):
         return terms
     merged: list[Term] = []
     done = 0
@@ -53,6 +54,14 @@ def with_times(terms: list[Term]) -> list[Term]:
         merged.append(Term(words, parts[0].start, parts[-1].end, sense, sense.tags, parts=tuple(parts)))
         done = end
     return merged + terms[done:]
+
+
+def _could_name_a_time(term: Term) -> bool:
+    """Unlike "in", "this" and "or", which most sentences have."""
+    calendar = term.sense.calendar
+    return (
+        bool(calendar and not _ONLY_PLACES.issuperset(calendar)) or term.ordinal or term.words[0][0].isdigit()
+    )
 
 
 def meanings(term: Term) -> tuple[str, ...]:

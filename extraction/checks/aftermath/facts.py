@@ -1,6 +1,7 @@
 """What one clause says, in relation to a claim made before it."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
@@ -35,7 +36,7 @@ _NOES: tuple[Tag, ...] = ("negation", "unable", "withdrawal", "forbids")
 
 def facts_of(claim: Claim, said: Clause) -> Facts:
     facts: Facts = {*(said.tags & _TELLING), *_subject(claim, said)}
-    facts.update(lexicon().reactions_in(tuple(word for term in said.terms for word in term.words)))
+    facts.update(lexicon().reactions_in(tuple(chain(*[term.words for term in said.terms]))))
     is_about_it = not facts.isdisjoint(_POINTERS)
     target = "it" if is_about_it else "other"
     if said.has(*_NOES):

@@ -96,11 +96,12 @@ class Lexicon:
     def reactions_in(self, said: tuple[str, ...]) -> set[Reaction]:
         """Unlike other phrases, these may overlap."""
         found: set[Reaction] = set()
-        for start in range(len(said)):
-            for end in range(start + 1, len(said) + 1):
-                if (reactions := self._reactions.get(said[start:end])) is None:
-                    break
+        for start, word in enumerate(said):
+            end, reactions = start + 1, self._reactions.get((word,))
+            while reactions is not None and end <= len(said):
                 found |= reactions
+                end += 1
+                reactions = self._reactions.get(said[start:end])
         return found
 
     def _learn(self, language: Language) -> None:
