@@ -246,12 +246,13 @@ def claim_for(script: Script, quoted: list[Clause], wording: list[Term], commitm
 
 
 def _quoted_request(quoted: list[Clause], promise: Commitment) -> Commitment | None:
-    """However it was put, a request shows in the answer that repeats its verb."""
+    """However it was put, a request shows in the answer that repeats its verb, or says "I'll do it"."""
     for said in quoted:
         is_just_before = said.turn == promise.head.turn - 1 and said.speaker != promise.head.speaker
         if is_just_before and promise.verb and not said.has("past", "done") and not said.opens_with("self"):
+            stands_for_any = "handle" in promise.acts and not promise.clause.keys and said.has("date")
             for at, term in enumerate(said.terms):
-                if term.words == promise.verb.words:
+                if term.words == promise.verb.words or (stands_for_any and term.means("verb")):
                     return Commitment("request", said, said, term, term, said.terms[at:])
     return None
 

@@ -203,9 +203,19 @@ def _continued(script: Script, clause: Clause) -> Commitment | None:
                 return replace(own, head=earlier)
             is_object = clause.has("date") and clause.keys and not clause.has("auxiliary", "subject")
             return replace(head, clause=clause, rest=clause.body) if is_object else None
+        if (opening := _promises_a_first_step(earlier)) and clause.terms[0].means("and"):
+            own = _predicate("promise", clause, len(clause.lead_in), opening)
+            return replace(own, head=earlier) if own else None
         if earlier.has("subject", "so", "but"):
             break
     return None
+
+
+def _promises_a_first_step(clause: Clause) -> Term | None:
+    """The "I" of "I'll box them up", whose verb no list holds."""
+    frame = clause.body[:2]
+    is_framed = len(frame) == 2 and frame[0].means("self") and frame[1].means("will") and not clause.is_han
+    return frame[0] if is_framed and len(clause.body) > 2 else None
 
 
 def _resumed(script: Script, clause: Clause) -> Commitment | None:

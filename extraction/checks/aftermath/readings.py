@@ -17,7 +17,8 @@ _GONE = 8
 # These change what a clause's own facts are worth: a no means less once the talk has drifted.
 _CUES = frozenset({
     "owner", "colleague", "listener", "same_turn", "reply", "soon", "later", "in_focus", "drifted", "thing",
-    "bare", "other_thing", "question", "doubt", "doubts_it", "jolt", "english", "chinese", "agreed", "unagreed",
+    "bare", "other_thing", "question", "doubt", "doubts_it", "jolt", "english", "chinese", "agreed",
+    "unagreed", "acceptance",
 })  # fmt: skip
 _CUES_AROUND = (("answered", "concedes"), ("before", "jolt"), ("heard", "other_question"), ("since", "jolt"))
 
@@ -77,6 +78,8 @@ def _until_it_moves_on(claim: Claim, talk: Iterable[Clause]) -> Iterator[tuple[C
         facts.add("in_focus" if not asides else "near" if asides < _NEAR else "drifted")
         if [key for key in said.keys - claim.said if raised.setdefault(key, said.turn) < said.turn]:
             facts.add("echo")
+        if said in claim.acceptance:
+            facts.add("acceptance")
         if said.sentence == last.sentence:
             facts.add("same_sentence")
         asides += "other_thing" in facts
@@ -88,6 +91,8 @@ def _of_the_claim(claim: Claim) -> Iterator[str]:
     yield "chinese" if claim.clauses[0].is_han else "english"
     if not claim.times:
         yield "undated"
+    if claim.request:
+        yield "requested"
     if not claim.commitment:
         yield "statement"
 

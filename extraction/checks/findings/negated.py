@@ -24,7 +24,7 @@ def _denies(claim: Claim, remark: Remark) -> bool:
     if remark.where != "lead":
         return remark.where == "own"
     following = next(claim.script.after(remark.clause))
-    if _is_a_reassurance(claim, remark.clause):
+    if _is_a_reassurance(claim, remark.clause) or _answers_another_question(remark):
         return False
     is_open_ended = remark.clause.has("unable", "speech", "withdrawal") or remark.clause.terms[-1].means(
         "embeds", "pronoun"
@@ -34,6 +34,13 @@ def _denies(claim: Claim, remark: Remark) -> bool:
         return True
     is_joined = following.joint == "none" and not following.lead_in
     return is_joined and (is_open_ended or claim.script.is_punctuated(following.turn))
+
+
+def _answers_another_question(remark: Remark) -> bool:
+    """As the first words of "no they can't i'll send the white paper" do."""
+    said = remark.clause
+    is_of_others = not (remark.names_it or said.has("self", "it_is", "speech") or said.is_han)
+    return said.joint == "turn" and said.terms[0].means("no") and is_of_others
 
 
 def _is_a_reassurance(claim: Claim, said: Clause) -> bool:
