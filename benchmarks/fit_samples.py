@@ -26,10 +26,12 @@ OTHER_TALK = 24  # turns
 # written to be hard, so their firm claims count for less. The examples are plain, and must all hold.
 GROUPS = {
     "cases": ("benchmarks/cases/*.jsonl", 1.0, 2.5),
+    "dialogues": ("benchmarks/cases/dialogues/*.txt", 1.0, 2.5),
     "aftermath": ("benchmarks/cases/aftermath/*.txt", 0.4, 1.0),
     "examples": ("tests/extraction/checks/examples/*.txt", 8.0, 8.0),
 }
 BURIED = 0.35  # of that worth goes to the same claim inside other talk
+_DOUBTS = frozenset({"no_commitment", "hedged", "conditional", "negated", "retracted", "already_done"})
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,8 @@ def _labelled(case: Case, *, all_undone: bool) -> Iterator[tuple[object, bool]]:
 def _only_what_follows_is_wrong(judgement: Judgement) -> bool:
     last = judgement.claim.clauses[-1]
     end = judgement.claim.script.spans(last.start, last.end)[-1]
-    spans = [finding.span for finding in judgement.findings]
+    codes = _DOUBTS if judgement.claim.commitment else _DOUBTS - {"no_commitment"}
+    spans = [finding.span if finding.code in codes else None for finding in judgement.findings]
     return all(span and (span.turn, span.start) >= (end.turn, end.end) for span in spans)
 
 

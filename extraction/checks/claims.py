@@ -300,7 +300,7 @@ def _is_fronted(script: Script, clause: Clause, commitment: Commitment, topic: f
             and is_first_half
             and not (clause.has("date") and commitment.clause.has("date"))
         )
-    if clause.has("subject", "auxiliary", "past", "done", "able", "negation"):
+    if clause.has("subject", "auxiliary", "past", "done", "able", "negation", "speech"):
         return False
     if clause.has("date") and commitment.clause.has("date") and len(clause.body) > 1:
         return False  # 明天太紧了，我周四发
@@ -309,6 +309,8 @@ def _is_fronted(script: Script, clause: Clause, commitment: Commitment, topic: f
 
 def _goes_on(script: Script, clause: Clause, commitment: Commitment, topic: frozenset[str]) -> bool:
     """As in "…and have it over to you Friday" and "…, by Friday"."""
+    if _only_gives_the_day(clause, topic) and not commitment.clause.has("date"):
+        return True
     if other := commitment_in(script, clause):
         about = keys(term for term in other.rest if term is not other.verb)
         return other.head is commitment.head and (
@@ -325,6 +327,15 @@ def _goes_on(script: Script, clause: Clause, commitment: Commitment, topic: froz
         if any(len(said.terms) == 1 and said.has("date") for said in following):
             return True
     return (clause.has("date") and not clause.keys) or bool((clause.keys - commitment.clause.keys) & topic)
+
+
+def _only_gives_the_day(clause: Clause, topic: frozenset[str]) -> bool:
+    """As the end of 计划我来编，周五报给您 does, which names no thing of its own."""
+    if not clause.is_han or not clause.opens_with("date") or len(clause.body) < 2:
+        return False
+    act = clause.body[1]
+    hands_over = bool(act.sense.acts & {"send", "prepare"}) or (act.means("needs") and len(clause.body) == 2)
+    return hands_over and keys(term for term in clause.body[2:] if not term.means("generic", "verb")) <= topic
 
 
 def _only_delivers(found: Commitment) -> bool:

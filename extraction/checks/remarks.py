@@ -92,14 +92,16 @@ def afterwards(remarks: list[Remark]) -> list[Remark]:
 def is_in_the_aftermath(claim: Claim, remark: Remark) -> bool:
     """Whether the scorecard may account for a remark. What settles a figure or a request has to be plain."""
     if remark.where == "nearby":
-        return True
+        return claim.commitment is not None or not remark.clause.has("date")
     is_later = remark.is_in_the_exchange and remark.clause.sentence > claim.clauses[-1].sentence
     return is_later and claim.commitment is not None and remark.clause not in claim.acceptance
 
 
 def is_past_the_answer(claim: Claim, remark: Remark) -> bool:
     """Whether a remark comes after a yes or a reply, where people say "no" and name days for many reasons."""
-    is_in_a_later_turn = remark.where == "nearby" or remark.clause.turn > claim.clauses[-1].turn
+    if remark.where == "nearby":
+        return True
+    is_in_a_later_turn = remark.clause.turn > claim.clauses[-1].turn
     return (
         is_in_a_later_turn
         and is_in_the_aftermath(claim, remark)

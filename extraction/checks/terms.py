@@ -23,7 +23,7 @@ _DOUBTS: frozenset[Tag] = frozenset({"hedge", "caveat", "condition", "unable", "
 _ALSO_IN_NAMES: frozenset[Tag] = frozenset(
     {"hedge", "condition", "negation", "withdrawal", "habit", "pretence"}
 )
-_DEPENDS_ON_ITS_PLACE: frozenset[Tag] = _ALSO_IN_NAMES | {"opens_condition"}
+_DEPENDS_ON_ITS_PLACE: frozenset[Tag] = _ALSO_IN_NAMES | {"opens_condition", "courtesy"}
 _UNKNOWN = Sense()
 _MARKS = {
     "date": _UNKNOWN,
@@ -91,6 +91,8 @@ def read_terms(folded: str, start: int, end: int, names: Collection[tuple[str, .
 def _tags_after(before: list[Term], term: Term) -> frozenset[Tag]:
     if not term.tags.isdisjoint(_ALSO_IN_NAMES) and _opens_the_object(before):
         return frozenset({"plain"})
+    if "courtesy" in term.tags and term.words[-2:] == ("的", "话") and before and before[-1].names_something:
+        return frozenset({"condition"})  # 老板方便的话 is not said of the listener
     if "opens_condition" in term.tags:
         return frozenset({"condition"} if not before or before[-1].means(*_BEFORE_A_CONDITION) else ())
     if "condition" in term.tags and "interrogative" in term.tags and first(before[-1:], "enquires"):

@@ -117,9 +117,11 @@ def _is_timely(terms: list[Term], at: int, term: Term) -> bool:
         return at > 0 and (terms[at - 1].number is not None or terms[at - 1].means("comma", "source"))
     if _ends_a_choice(terms, at):
         return True
-    if after == "or":
+    if after == "or" and not (before == "at" and first(terms[at + 2 : at + 3], "verb")):
         return at + 2 < len(terms) and terms[at + 2].number is not None and _around(terms, at + 3) in _COUNTED
     is_hour = before in {"at", "by", "before", "oclock"} and term.number < 60
+    if is_hour and after in {"today", "tomorrow"}:
+        return True
     return (is_hour and not _is_noun(terms, at + 1)) or (after == "" and _is_month(_around(terms, at + 2)))
 
 
@@ -154,7 +156,11 @@ def _words_before_the_day(terms: list[Term], start: int, end: int) -> int:
     if at >= end - 1 or meanings(terms[at]) not in {("day",), ("minute",), ("hours",), ("in",)}:
         return 0
     following = _around(terms, at + 1) or ""
-    names_a_day = following in {"today", "tomorrow", "by"} or following.startswith("weekday_")
+    names_a_day = (
+        following in {"today", "tomorrow", "by"}
+        or (following == "before" and at > start and terms[at].sense.thing is not None)
+        or following.startswith("weekday_")
+    )
     return at + 1 - start if names_a_day else 0
 
 

@@ -60,7 +60,7 @@ def amounts_in(clause: Clause) -> Iterator[Money]:
 def _is_counted(term: Term) -> bool:
     """As "users" is after 55,000, and 个 after 五万."""
     return not term.sense.currencies and (
-        term.means("counter") or (not term.tags and term.words[0].isascii())
+        term.means("counter") or (term.tags <= {"generic", "letter"} and term.words[0].isascii())
     )
 
 
@@ -118,7 +118,9 @@ def _currencies(claim: Claim, money: Money, value: str, tail: list[Clause]) -> I
     for clause in islice(claim.script.after(money.clause), 6):
         yield from (other.currencies for other in amounts_in(clause) if other.value == money.value)
     yield from (term.sense.currencies for term in claim.script.read(value))
-    yield from (term.sense.currencies for clause in (money.clause, *tail) for term in clause.terms)
+    said = claim.script.sentence(money.clause.sentence)[money.clause.place : money.clause.place + 2]
+    glosses = [clause for clause in said if not any(amounts_in(clause))]  # "…, that's Canadian dollars"
+    yield from (term.sense.currencies for clause in (money.clause, *tail, *glosses) for term in clause.terms)
 
 
 def _is_a_rate(money: Money, tail: list[Clause]) -> bool:

@@ -36,10 +36,10 @@ def _is_about_signing(claim: Claim, said: Clause) -> bool:
     if said.has("signing"):
         others = [
             term
-            for at, term in enumerate(said.terms)
+            for at, term in enumerate(said.body)
             if is_topical(term)
             and not term.means("signing")
-            and first(said.terms[max(at - 3, 0) : at], "determiner")
+            and first(said.body[max(at - 3, 0) : at], "determiner")
         ]
         return (said.has("contract") or not others) and not is_with_another(said)
     asked = [clause for clause in islice(claim.script.before(said), 4) if clause.body][:2]

@@ -26,6 +26,14 @@ def _hands_over(claim: Claim, remark: Remark) -> bool:
     said = remark.clause
     is_close = remark.is_in_the_exchange or remark.is_afterthought
     is_a_reassurance = remark.where == "trail" and said.opens_with("to_you")  # 您不用管了
+    is_a_blessing = (
+        remark.where == "reply"
+        and said.is_han
+        and said.has("to_you")
+        and not said.has("self", "name", "negation")
+    )
+    if is_a_blessing and claim.is_from_the_other_side(said):  # 那就交给你们了
+        return False
     if (cue := said.find("handover")) and said not in claim.acceptance and not is_a_reassurance:
         if said.is_han and not remark.names_it and keys(said.terms[: said.terms.index(cue)]):
             return False  # 图纸归我

@@ -42,6 +42,8 @@ def _is_for_this(claim: Claim, remark: Remark, time: Term) -> bool:
         is_put_forward = said.has("change") or (
             said.is_question and said.has("yes") and remark.where == "reply"
         )
+        if claim.commitment is None:  # A date that is only stated has nothing else to be confused with.
+            return said.keys <= claim.said and not found and not said.has("farewell") and not remark.elsewhere
         return is_put_forward and remark.alone and not remark.drifted
     if found and not found.acts & claim.acts and not said.has("change") and found.acts - {"handle"}:
         return False  # "Great, I'll read it on Monday."

@@ -61,9 +61,7 @@ def _why_not(claim: Claim, commitment: Commitment) -> Phrase | None:
     accepted = claim.is_agreed and not any(said.has("defers") for said in claim.answer[:3])
     if _is_done_in_the_call(claim, commitment):
         return phrase("This is done during the call: “%(words)s”", words=words)
-    if any(clause.has("private") for clause in claim.clauses) and not commitment.clause.has(
-        "to_you", "sends"
-    ):
+    if any(clause.has("private") for clause in claim.clauses) and not commitment.clause.has("to_you"):
         return phrase("No promise is made in “%(words)s”.", words=words)
     if commitment.kind == "request":
         return None if claim.acceptance else phrase("Nobody accepted the request “%(words)s”.", words=words)

@@ -34,7 +34,7 @@ def _attributes(claim: Claim, remark: Remark) -> bool:
             return (said.has("citation") and said.turn == claim.clauses[-1].turn) or (
                 said.has("speech")
                 and said.turn == claim.clauses[-1].turn
-                and not said.has("so")
+                and not said.has("so", "to_you")
                 and remark.points_at_it
                 and said.terms[-1].means("speech", "pronoun", "to_me", "function", "opener")
             )

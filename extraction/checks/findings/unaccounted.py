@@ -16,6 +16,7 @@ from extraction.checks.topics import acts, keys
 from extraction.verdicts import Finding
 
 _A_PHRASE = 7  # terms; a longer sentence is a statement of its own
+_A_NAME = 3  # keys that a title may leave out of a name
 
 
 def check(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
@@ -25,6 +26,7 @@ def check(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
         *_in_the_clause(claim),
         *_in_the_sentence(claim, remarks),
         *_in_the_reply(claim, remarks),
+        *_without_a_yes(claim, remarks),
     ]
     yield from (_strange(claim, said) for said in strange)
 
@@ -202,6 +204,23 @@ def _in_the_reply(claim: Claim, remarks: list[Remark]) -> Iterator[Clause]:
         yield opening
     if not agrees(answer):  # "Ah, we picked from the website."
         yield from (said for said in answer if _tells_of_a_deed(said))
+
+
+def _without_a_yes(claim: Claim, remarks: list[Remark]) -> Iterator[Clause]:
+    """Nobody says yes to a condition, a quotation or a weekend plan, in whatever words it comes."""
+    if claim.is_agreed or claim.request or not claim.commitment:
+        return
+    head = claim.commitment.head
+    for said in claim.script.sentence(head.sentence)[max(head.place - 1, 0) : head.place]:
+        is_a_lead = any(remark.clause is said and remark.where == "lead" for remark in remarks)
+        is_more_than_its_name = said in claim.clauses and len(said.keys - claim.topic) > _A_NAME
+        is_plain = said.opens_with("self") or said.has("thanks", "courtesy", "accepts")
+        if (is_more_than_its_name or (is_a_lead and said.keys - claim.said)) and not is_plain:
+            yield said
+    is_business = claim.things or any(said.has("to_you", "sends") for said in claim.clauses)
+    reply = next((remark.clause for remark in remarks if remark.where == "reply"), None)
+    if reply and not is_business and not reply.has("will", "request", "accepts") and not reply.is_question:
+        yield reply
 
 
 def _tells_of_a_deed(clause: Clause) -> bool:
