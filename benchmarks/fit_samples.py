@@ -14,6 +14,7 @@ from extraction.call import Turn
 from extraction.checks.actions import Judgement, judge
 from extraction.checks.aftermath.readings import Reading, after, readings
 from extraction.checks.claims import quoted_clauses
+from extraction.checks.findings import second_thoughts
 from extraction.checks.quotes import Quotes
 from extraction.checks.script import Script
 from extraction.contract import ACTION, NoAction
@@ -64,7 +65,7 @@ def _some_turns(meeting: Meeting, random: Random) -> list[Turn]:
 
 
 def _labelled(case: Case, *, all_undone: bool) -> Iterator[tuple[object, bool]]:
-    """A bad action counts as undone where it is labelled so, or where nothing is wrong up to its last word."""
+    """A bad action counts as undone where it is labelled so, or where nothing is wrong to the end of its sentence."""
     script = Script(case.call)
     entries = proposed_actions(case.response) if case.expected else []
     for entry, expected in islice(
@@ -80,10 +81,13 @@ def _labelled(case: Case, *, all_undone: bool) -> Iterator[tuple[object, bool]]:
 
 
 def _only_what_follows_is_wrong(judgement: Judgement) -> bool:
-    last = judgement.claim.clauses[-1]
+    last = judgement.claim.script.sentence(judgement.claim.clauses[-1].sentence)[-1]
     end = judgement.claim.script.spans(last.start, last.end)[-1]
     codes = _DOUBTS if judgement.claim.commitment else _DOUBTS - {"no_commitment"}
-    spans = [finding.span if finding.code in codes else None for finding in judgement.findings]
+    weighed = list(second_thoughts.check(judgement.claim, []))  # A label must not hang on the old points.
+    spans = [
+        found.span if found.code in codes else None for found in judgement.findings if found not in weighed
+    ]
     return all(span and (span.turn, span.start) >= (end.turn, end.end) for span in spans)
 
 

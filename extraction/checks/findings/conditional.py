@@ -227,7 +227,7 @@ def _is_unmarked_condition(claim: Claim, remark: Remark) -> bool:
         if not first(own.terms[1:], "sequel"):
             return _is_a_milestone(said)
         is_a_step = said.has("completes", "approval") or (said.has("request") and said.has("verb"))
-        is_a_step = is_a_step or _has_as_soon_as(said.terms)
+        is_a_step = is_a_step or _has_as_soon_as(said.terms) or said.opens_with("needs")
         is_a_verdict = bool(said.keys) and said.terms[-1].means("yes", "verb")
         return (is_a_step or is_a_verdict) and not said.opens_with("self", "courtesy")
     if said.opens_with("auxiliary") and said.opens_with("past") and own.joint == "comma":

@@ -214,7 +214,7 @@ def _without_a_yes(claim: Claim, remarks: list[Remark]) -> Iterator[Clause]:
     for said in claim.script.sentence(head.sentence)[max(head.place - 1, 0) : head.place]:
         is_a_lead = any(remark.clause is said and remark.where == "lead" for remark in remarks)
         is_more_than_its_name = said in claim.clauses and len(said.keys - claim.topic) > _A_NAME
-        is_plain = said.opens_with("self") or said.has("thanks", "courtesy", "accepts")
+        is_plain = said.opens_with("self", "auxiliary") or said.has("thanks", "courtesy", "accepts")
         if (is_more_than_its_name or (is_a_lead and said.keys - claim.said)) and not is_plain:
             yield said
     is_business = claim.things or any(said.has("to_you", "sends") for said in claim.clauses)
