@@ -93,6 +93,8 @@ def _kind(clause: Clause, at: int) -> Kind | None:
     term, ahead = clause.terms[at], clause.terms[at + 1 : at + 9]
     if at and _receives(clause.terms[at - 1], term, ahead):
         return None
+    if term.means("to_you") and clause.is_han and first(ahead[:2], "possessive") and first(ahead, "self"):
+        return None  # 你们订的货我明天发 asks nothing
     if term.means("offer"):
         return "offer"
     if term.means("suggestion"):
@@ -234,7 +236,7 @@ def _unframed(clause: Clause) -> Commitment | None:
     """No subject: "Send me the deck" and 明天发我 ask, while 报价明天发您 promises."""
     if not clause.has("verb") or not clause.body or clause.opens_with("subject", "condition"):
         return None
-    starts = [len(clause.lead_in)]
+    starts, asks_for_a_day = [len(clause.lead_in)], clause.has("date") and clause.is_question
     if clause.is_han:
         starts += [
             at for at, term in enumerate(clause.terms[:40]) if term.means("date", "able", "fronts_object")
@@ -246,7 +248,9 @@ def _unframed(clause: Clause) -> Commitment | None:
         if not clause.is_han:
             is_order = clause.has("date") and not found.verb.sense.thing and not found.verb.sense.plain
             return found if is_order or first(found.rest[:3], "to_me") else None
-        if first(found.rest, "to_me") or (clause.has("able") and clause.has("date") and clause.is_question):
+        if first(found.rest, "to_me") or (
+            asks_for_a_day and (clause.has("able") or not clause.has("to_you"))
+        ):
             return found
         if clause.has("date") and first(found.rest, "to_you", "name", "sends"):
             return replace(found, kind="promise")

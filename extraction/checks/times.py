@@ -153,6 +153,13 @@ def _trimmed(terms: list[Term], start: int, end: int) -> tuple[int, int]:
 def _words_before_the_day(terms: list[Term], start: int, end: int) -> int:
     """Those that only look like time: "the minutes on Monday", "drop it in tomorrow"."""
     at = start + (_around(terms, start) == "")
+    if (
+        at < end - 1
+        and meanings(terms[at]) == ("part",)
+        and terms[at].means("function")
+        and _around(terms, at + 1) == "by"
+    ):
+        return at + 1 - start  # "turn it around by Friday"
     if at >= end - 1 or meanings(terms[at]) not in {("day",), ("minute",), ("hours",), ("in",)}:
         return 0
     following = _around(terms, at + 1) or ""
@@ -179,9 +186,14 @@ def _hangs_on_an_event(terms: list[Term], start: int, end: int) -> bool:
     """As in "within two days of signing" and "the Friday before the launch"."""
     if _around(terms, end) not in _RELATIVE_TO and not terms[end].means("source"):
         return False
-    if end + 1 < len(terms) and terms[end + 1].means("to_me"):
+    if first(terms[end + 1 : end + 2], "to_me") or _is_a_day_of_its_own(terms[end - 1], terms[end]):
         return False
     return _is_unit(terms[end - 1]) or (end - start > 1 and terms[end - 2].means("definite"))
+
+
+def _is_a_day_of_its_own(time: Term, link: Term) -> bool:
+    """As in "the day after tomorrow from our depot"."""
+    return "later" in meanings(time) and _is_unit(time) and link.means("source")
 
 
 def _names_a_time(terms: list[Term], start: int, end: int) -> bool:

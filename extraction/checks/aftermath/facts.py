@@ -22,7 +22,7 @@ _TELLING: frozenset[Tag] = frozenset({
     "unable", "not_yet", "yes", "accepts", "thanks", "welcomes", "courtesy", "farewell", "defers", "but",
     "so", "shift", "sequel", "also", "pronoun", "it_is", "self", "to_you", "to_me", "will", "perfect",
     "softener", "describes", "wants", "private", "sends", "habit", "acknowledges", "backchannel", "in_call",
-    "name", "firmness", "plural", "offer", "definite", "subject", "period",
+    "name", "firmness", "plural", "offer", "definite", "subject", "period", "points_back",
 })  # fmt: skip
 _DOUBTS = frozenset({
     "withdrawal", "calls_off", "needless", "unable", "handover", "takes_over", "caveat", "change", "drops",

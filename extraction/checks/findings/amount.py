@@ -86,7 +86,8 @@ def _not_the_amount(claim: Claim, money: Money, deal: Opportunity, value: str) -
     currency = (deal.currency or "").upper()
     if currency and any(codes and currency not in codes for codes in _currencies(claim, money, value, tail)):
         return phrase("The deal is in %(currency)s, and “%(words)s” is not.", currency=currency, words=words)
-    if _is_a_rate(money, tail):
+    lead = claim.script.sentence(said.sentence)[max(said.place - 1, 0) : said.place]
+    if _is_a_rate(money, [*tail, *(clause for clause in lead if len(clause.body) == 1)]):
         return phrase("This is a rate or a part, not the deal's total: “%(words)s”", words=words)
     context = _context(claim, said)
     beside = claim.script.sentence(said.sentence)[max(said.place - 1, 0) : said.place + 2]

@@ -234,7 +234,9 @@ def _is_unmarked_condition(claim: Claim, remark: Remark) -> bool:
         return True  # "Were the pilot to succeed, …"
     if own.joint == "comma" and said.opens_with("pronoun") and _is_a_bare_outcome(said):
         return True
-    addressed = said.body[0].means("to_you", "verb", "request") and not said.body[0].means("auxiliary")
+    addressed = said.body[0].means("to_you", "verb", "request", "delegates") and not said.body[0].means(
+        "auxiliary"
+    )
     return addressed and own.terms[0].means("and", "sequel")
 
 

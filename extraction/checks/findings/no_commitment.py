@@ -61,7 +61,7 @@ def _why_not(claim: Claim, commitment: Commitment) -> Phrase | None:
     accepted = claim.is_agreed and not any(said.has("defers") for said in claim.answer[:3])
     if _is_done_in_the_call(claim, commitment):
         return phrase("This is done during the call: “%(words)s”", words=words)
-    if any(clause.has("private") for clause in claim.clauses) and not commitment.clause.has("to_you"):
+    if any(map(_is_private, claim.clauses)) and not commitment.clause.has("to_you"):
         return phrase("No promise is made in “%(words)s”.", words=words)
     if commitment.kind == "request":
         return None if claim.acceptance else phrase("Nobody accepted the request “%(words)s”.", words=words)
@@ -75,6 +75,15 @@ def _why_not(claim: Claim, commitment: Commitment) -> Phrase | None:
     if commitment.verb and commitment.verb.means("idle") and not commitment.verb.means("verb"):
         return phrase("No promise is made in “%(words)s”.", words=words)
     return None
+
+
+def _is_private(clause: Clause) -> bool:
+    """As "the gym" is, unless it begins "the gym equipment catalogue"."""
+    following = [*clause.terms[1:], None]
+    return any(
+        term.means("private") and (clause.is_han or then is None or bool(then.tags))
+        for term, then in zip(clause.terms, following, strict=True)
+    )
 
 
 def _is_done_in_the_call(claim: Claim, commitment: Commitment) -> bool:

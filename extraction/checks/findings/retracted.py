@@ -55,7 +55,8 @@ def _withdraws(claim: Claim, remark: Remark) -> bool:
     if remark.is_in_the_exchange or remark.names_it:
         is_paperwork = claim.commitment is None and said.has("contract") and said.has("self")  # 我改合同
         is_changed = any(t.means("change", "objection") and not t.means("alarm") for t in said.terms)
-        return is_changed and not said.has("courtesy", "sequel") and not is_paperwork
+        is_the_task = said in claim.acceptance and "revise" in claim.acts and not said.has("date")  # 好，我改
+        return is_changed and not (said.has("courtesy", "sequel") or is_paperwork or is_the_task)
     return False
 
 

@@ -25,6 +25,7 @@ def check(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
     strange: list[Term | Clause] = [
         *_in_the_clause(claim),
         *_in_the_sentence(claim, remarks),
+        *_before_it(claim, remarks),
         *_in_the_reply(claim, remarks),
         *_without_a_yes(claim, remarks),
     ]
@@ -77,7 +78,10 @@ def _in_the_clause(claim: Claim) -> Iterator[Term]:
     if found.head.is_han:
         is_thing = keys(before) & claim.topic or not keys(found.rest[1:]) & claim.topic
         unknown = [term for term in before if not term.tags]
-        yield from unknown if len(unknown) > 1 and len(before) < 6 and not is_thing else []
+        yield from unknown if len(unknown) > 1 and not is_thing else []
+        yield from (
+            term for term in found.clause.terms if term.means("embeds") and claim.times
+        )  # …是天方夜谭
         titled = {word for term in claim.wording for word in term.words}
         leading = takewhile(lambda term: not term.tags, found.rest if found.verb in found.rest else [])
         yield from (term for term in leading if term.words[0] not in titled)
@@ -93,7 +97,7 @@ def _in_the_clause(claim: Claim) -> Iterator[Term]:
     if found.verb and not found.acts & asked and not keys([found.verb]) & claim.topic:
         for link, verb in pairwise(found.rest):
             leads_up = link.means("infinitive") or (link is found.verb and verb.sense.plain)
-            if leads_up and verb.sense.acts & asked and "handle" not in found.acts:
+            if leads_up and verb.sense.acts & asked and not found.acts & {"handle", "meet"}:
                 yield found.verb
 
 
@@ -106,6 +110,28 @@ def _in_the_sentence(claim: Claim, remarks: list[Remark]) -> Iterator[Clause]:
         leads = remark.where == "lead" and said.sentence == own.sentence and said.place >= own.place - 2
         trails = remark.where == "trail" and said.turn == own.turn and said.sentence <= own.sentence + 1
         if (leads and _leads_strangely(claim, said)) or (trails and _trails_strangely(claim, remark)):
+            yield said
+
+
+def _before_it(claim: Claim, remarks: list[Remark]) -> Iterator[Clause]:
+    """A statement just before a promise may be its condition, or say whose words these are."""
+    assert claim.commitment
+    head, script = claim.commitment.head, claim.script
+    for said in (
+        script.sentence(head.sentence)[max(head.place - 1, 0) : head.place] if not claim.request else []
+    ):
+        is_a_lead = any(remark.clause is said and remark.where == "lead" for remark in remarks)
+        others = said.keys - (claim.said if is_a_lead else claim.topic)
+        is_plain = said.has("thanks", "courtesy", "accepts", "shift") or (
+            said.opens_with("self") and not said.has("past") and len(others) <= _A_NAME
+        )
+        if is_plain or not others or not (is_a_lead or (said in claim.clauses and len(others) > _A_NAME)):
+            continue
+        is_long = len(others) > (_A_NAME if said.is_han else 2) and head.joint == "comma"
+        is_open = first(said.terms[1:-1][-3:], "potential") or (
+            said.is_han and first(head.terms[2:], "sequel")
+        )
+        if is_long or is_open or not claim.is_agreed or ":" in script.folded[said.end : head.start]:
             yield said
 
 
@@ -123,9 +149,16 @@ def _leads_strangely(claim: Claim, said: Clause) -> bool:
 def _trails_strangely(claim: Claim, remark: Remark) -> bool:
     said = remark.clause
     is_next = next(claim.script.before(said)) is claim.clauses[-1]
+    if is_next and said.opens_with("points_back") and _has_unknown_words(claim, said):
+        return True  # "That turns on the tree officer", 这是个美好的愿望
     if said.has("but") and said.body:
         return is_next or remark.points_at_it or not _follows_detail(claim, said)
     return _is_a_loose_phrase(claim, said) or (is_next and said.opens_with("alternative"))
+
+
+def _has_unknown_words(claim: Claim, clause: Clause) -> bool:
+    is_explained = clause.has("describes", "welcomes", "yes", "accepts", "courtesy", "handover", "to_you")
+    return not is_explained and bool(clause.keys - claim.said) and not commitment_in(claim.script, clause)
 
 
 def _embeds(claim: Claim, clause: Clause, following: Clause) -> bool:
@@ -207,16 +240,9 @@ def _in_the_reply(claim: Claim, remarks: list[Remark]) -> Iterator[Clause]:
 
 
 def _without_a_yes(claim: Claim, remarks: list[Remark]) -> Iterator[Clause]:
-    """Nobody says yes to a condition, a quotation or a weekend plan, in whatever words it comes."""
+    """Nobody says yes to a weekend plan, so a promise that shows no business of its own needs one."""
     if claim.is_agreed or claim.request or not claim.commitment:
         return
-    head = claim.commitment.head
-    for said in claim.script.sentence(head.sentence)[max(head.place - 1, 0) : head.place]:
-        is_a_lead = any(remark.clause is said and remark.where == "lead" for remark in remarks)
-        is_more_than_its_name = said in claim.clauses and len(said.keys - claim.topic) > _A_NAME
-        is_plain = said.opens_with("self", "auxiliary") or said.has("thanks", "courtesy", "accepts")
-        if (is_more_than_its_name or (is_a_lead and said.keys - claim.said)) and not is_plain:
-            yield said
     is_business = claim.things or any(said.has("to_you", "sends") for said in claim.clauses)
     reply = next((remark.clause for remark in remarks if remark.where == "reply"), None)
     if reply and not is_business and not reply.has("will", "request", "accepts") and not reply.is_question:

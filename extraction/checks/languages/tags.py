@@ -8,7 +8,7 @@ Tag = Literal[
     "source", "together", "lacking", "pronoun", "relative", "possessive", "auxiliary", "adverb",
     "object_first", "fronts_object", "perfect", "softener", "plain",
     # How clauses begin, end and join
-    "subject", "it_is", "opener", "and", "so", "but", "regardless", "alternative", "adds", "also", "sequel",
+    "subject", "it_is", "points_back", "potential", "opener", "and", "so", "but", "regardless", "alternative", "adds", "also", "sequel",
     "completes", "asks", "which", "enquires", "interrogative", "describes", "details", "embeds", "shift",
     "unfinished",
     # What makes a commitment
