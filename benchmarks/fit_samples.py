@@ -1,7 +1,8 @@
 """The labelled claims that the scorecard is fitted to: each either stands, or is undone by what follows."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -31,7 +32,7 @@ GROUPS = {
     "aftermath": ("benchmarks/cases/aftermath/*.txt", 0.4, 1.0),
     "examples": ("tests/extraction/checks/examples/*.txt", 8.0, 8.0),
 }
-BURIED = 0.35  # of that worth goes to the same claim inside other talk
+SETTINGS = {"alone": 0.55, "in a meeting": 0.25, "before other business": 0.2}  # shares of that worth
 _DOUBTS = frozenset({"no_commitment", "hedged", "conditional", "negated", "retracted", "already_done"})
 
 
@@ -45,18 +46,35 @@ class Sample:
 
 
 def samples(meetings: list[Meeting], random: Random) -> Iterator[Sample]:
-    for group, (pattern, firm_worth, undone_worth) in GROUPS.items():
-        for path in sorted(ROOT.glob(pattern)):
-            cases = read_cases(path) if group == "cases" else [d.as_case() for d in read_dialogues(path)]
-            for case in cases:
-                # Other talk follows in a real call, and must neither raise a doubt nor drown one.
-                buried = case.buried_in(_some_turns(random.choice(meetings), random), same_voices=True)
-                for entry, is_undone in _labelled(case, all_undone=group == "aftermath"):
-                    worth = undone_worth if is_undone else firm_worth
-                    for name, each, part in ((group, case, 1 - BURIED), (f"{group}, buried", buried, BURIED)):
-                        judgement = _judged(Script(each.call), entry)
-                        if judgement and (read := list(readings(judgement.claim, after(judgement.claim)))):
-                            yield Sample(name, path.name, read, is_undone, part * worth)
+    sources = [
+        (
+            group,
+            path,
+            read_cases(path) if path.suffix == ".jsonl" else [d.as_case() for d in read_dialogues(path)],
+        )
+        for group, (pattern, *_) in GROUPS.items()
+        for path in sorted(ROOT.glob(pattern))
+    ]
+    others = defaultdict(list)
+    for case in (case for _, _, cases in sources for case in cases):
+        others[case.language].append(case)
+    for group, path, cases in sources:
+        _, firm_worth, undone_worth = GROUPS[group]
+        for case in cases:
+            # Other talk follows in a real call, and must neither raise a doubt nor drown one.
+            settings = {
+                "alone": case,
+                "in a meeting": case.buried_in(
+                    _some_turns(random.choice(meetings), random), same_voices=True
+                ),
+                "before other business": _followed_by(case, random.choice(others[case.language])),
+            }
+            for entry, is_undone in _labelled(case, all_undone=group == "aftermath"):
+                for name, setting in settings.items():
+                    judgement = _judged(Script(setting.call), entry)
+                    if judgement and (read := list(readings(judgement.claim, after(judgement.claim)))):
+                        worth = SETTINGS[name] * (undone_worth if is_undone else firm_worth)
+                        yield Sample(f"{group}, {name}", path.name, read, is_undone, worth)
 
 
 def _some_turns(meeting: Meeting, random: Random) -> list[Turn]:
@@ -64,8 +82,15 @@ def _some_turns(meeting: Meeting, random: Random) -> list[Turn]:
     return list(meeting.call.turns[start : start + OTHER_TALK])
 
 
+def _followed_by(case: Case, other: Case) -> Case:
+    """The same people go on to another case, whose promise may well be taken back."""
+    ours, theirs = (list(dict.fromkeys(turn.speaker for turn in each.call.turns)) for each in (case, other))
+    more = [Turn(speaker=ours[theirs.index(t.speaker) % len(ours)], text=t.text) for t in other.call.turns]
+    return replace(case, call=case.call.model_copy(update={"turns": [*case.call.turns, *more]}))
+
+
 def _labelled(case: Case, *, all_undone: bool) -> Iterator[tuple[object, bool]]:
-    """A bad action counts as undone where it is labelled so, or where nothing is wrong to the end of its sentence."""
+    """A bad action counts as undone where it is labelled so, or where no rule faults its own sentence."""
     script = Script(case.call)
     entries = proposed_actions(case.response) if case.expected else []
     for entry, expected in islice(

@@ -43,7 +43,7 @@ from extraction.verdicts import Finding
 Check = Callable[[Claim, list[Remark]], Iterator[Finding]]
 
 # These ask whether the words can be trusted at all, so they read every remark.
-_OF_THE_WORDS = (instruction.check, gap.check, reported.check, unaccounted.check_language)
+_OF_THE_WORDS: tuple[Check, ...] = (instruction.check, gap.check, reported.check, unaccounted.check_language)
 _ANY_CLAIM = (
     negated.check,
     conditional.check,

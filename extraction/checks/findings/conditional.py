@@ -26,8 +26,6 @@ def check(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
 
 def _binds(claim: Claim, remark: Remark) -> bool:
     said = remark.clause
-    if remark.where == "lead" and said.is_han and _is_complete(claim, said):
-        return False
     if said.is_han and _is_a_reason_to_ask(claim, remark):
         return False
     if remark.where in {"own", "lead", "earlier"}:
@@ -38,7 +36,7 @@ def _binds(claim: Claim, remark: Remark) -> bool:
         )
     if said.has("shift"):
         return remark.names_it
-    if remark.elsewhere or (not remark.names_it and _holds_its_outcome(claim, said)):
+    if remark.elsewhere:
         return False
     if remark.where in {"nearby", "later"} and not remark.names_it:
         return (remark.where == "later" or not remark.drifted) and _is_tacked_on(claim, remark)
@@ -66,12 +64,6 @@ def _is_a_reason_to_ask(claim: Claim, remark: Remark) -> bool:
     """As 配权限得先有名单 is, before a request for a set day."""
     is_before = claim.request is not None and remark.clause.end <= claim.request.clause.start
     return is_before and bool(claim.times) and remark.clause.has("must_first")
-
-
-def _is_complete(claim: Claim, clause: Clause) -> bool:
-    """As 要是登不上您就打我电话 is, some way before the promise."""
-    is_apart = next(claim.script.after(clause)) not in claim.clauses
-    return is_apart and any(a.means("sequel") and b.means("verb") for a, b in pairwise(clause.terms))
 
 
 def _only_names_the_topic(claim: Claim, clause: Clause) -> bool:
@@ -277,12 +269,3 @@ def _is_a_milestone(clause: Clause) -> bool:
 def _has_as_soon_as(terms: list[Term]) -> bool:
     """As 一付 and 一有 are."""
     return any(one.number == 1 and verb.means("verb", "auxiliary") for one, verb in pairwise(terms))
-
-
-def _holds_its_outcome(claim: Claim, clause: Clause) -> bool:
-    """As 护理部看了就明白 does, and 款到了就发 does not."""
-    cue = clause.find("condition")
-    assert cue
-    outcome = clause.terms[clause.terms.index(cue) + 1 :]
-    is_ours = any(term.sense.acts & claim.acts for term in outcome) or not keys(outcome)
-    return clause.is_han and cue.means("sequel") and not is_ours

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from itertools import islice
 
 from core.values import phrase
-from extraction.checks.answers import only_acknowledges
 from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
 from extraction.checks.commitments import commitment_in
@@ -47,9 +46,7 @@ def _denies_that_it_is_firm(claim: Claim, said: Clause) -> bool:
 def _withdraws(claim: Claim, remark: Remark) -> bool:
     said = remark.clause
     if said.has("withdrawal"):
-        if _is_about_the_listener(remark) or _is_of_another_thing(claim, remark):
-            return False
-        return remark.points_at_it or remark.is_in_the_exchange
+        return (remark.points_at_it or remark.is_in_the_exchange) and not _is_about_the_listener(remark)
     if remark.names_it and said.has("drops") and not claim.has_its_verb(said):
         return not said.has("to_you") and not (said.has("date") and said.has("will"))
     if remark.is_in_the_exchange or remark.names_it:
@@ -58,14 +55,6 @@ def _withdraws(claim: Claim, remark: Remark) -> bool:
         is_the_task = said in claim.acceptance and "revise" in claim.acts and not said.has("date")  # 好，我改
         return is_changed and not (said.has("courtesy", "sequel") or is_paperwork or is_the_task)
     return False
-
-
-def _is_of_another_thing(claim: Claim, remark: Remark) -> bool:
-    """After a yes to this one: 好。宣传册就别拿了."""
-    said = remark.clause
-    if remark.names_it or remark.where != "reply" or not claim.is_agreed or only_acknowledges(claim.answer):
-        return False
-    return bool(said.keys) and not said.has("pronoun", "but", "self")
 
 
 def _refuses(claim: Claim, remark: Remark) -> bool:
@@ -82,35 +71,14 @@ def _refuses(claim: Claim, remark: Remark) -> bool:
         return is_answer and not is_kind and not _answers_another_question(claim, said)
     if repeats_the_act or claim.is_contradicted_by(said):
         return True
-    if claim.is_agreed and said.start >= claim.answer[0].start and _is_chat(remark):
-        return False
-    if _is_about_the_listener(remark) or (
-        claim.is_agreed and remark.where == "reply" and _gives_a_reason(said)
-    ):
+    if _is_about_the_listener(remark):
         return False
     return remark.points_at_it or said.has("unable") or (remark.where == "trail" and said.opens_with("it_is"))
-
-
-def _is_chat(remark: Remark) -> bool:
-    """After a yes, a "not" with a verb of its own is no refusal: "I don't really read that stuff"."""
-    said = remark.clause
-    is_about_it = (
-        remark.names_it or said.has("unable", "needs", "wants") or said.opens_with("it_is", "to_you")
-    )
-    return bool(said.keys) and not is_about_it
 
 
 def _is_about_the_listener(remark: Remark) -> bool:
     """As "You don't need to sign anything" is."""
     return remark.where == "trail" and remark.clause.opens_with("to_you") and not remark.names_it
-
-
-def _gives_a_reason(said: Clause) -> bool:
-    """As "Good, because they won't let you in without it" does."""
-    is_about_others = (
-        bool(said.keys) and not said.has("self", "pronoun", "it_is", "objection") and not said.is_han
-    )
-    return is_about_others or first(said.lead_in, "so") is not None or said.has("lacking")
 
 
 def _answers_another_question(claim: Claim, said: Clause) -> bool:

@@ -25,6 +25,8 @@ def check(claim: Claim, remarks: list[Remark], weight: Weight | None = None) -> 
 
 
 def _named(facts: Facts, words: str) -> tuple[FindingCode, Phrase]:
+    if "new_day_for_it" in facts:
+        return "retracted", phrase("Another day comes up later: “%(words)s”", words=words)
     if not facts & _UNDOES:
         if facts & {"pretence", "jokes"}:
             return "no_commitment", phrase("This may be an example or a role play: “%(words)s”", words=words)
@@ -34,6 +36,4 @@ def _named(facts: Facts, words: str) -> tuple[FindingCode, Phrase]:
             return "hedged", phrase("Not firm: “%(words)s”", words=words)
         if facts & {"done", "found"}:
             return "already_done", phrase("This may be done already: “%(words)s”", words=words)
-    if "another_day" in facts:
-        return "retracted", phrase("Another day comes up later: “%(words)s”", words=words)
     return "retracted", phrase("What follows may take it back: “%(words)s”", words=words)

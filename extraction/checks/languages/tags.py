@@ -8,8 +8,9 @@ Tag = Literal[
     "source", "together", "lacking", "pronoun", "relative", "possessive", "auxiliary", "adverb",
     "object_first", "fronts_object", "perfect", "softener", "plain",
     # How clauses begin, end and join
-    "subject", "it_is", "points_back", "potential", "opener", "and", "so", "but", "regardless", "alternative", "adds", "also", "sequel",
+    "subject", "it_is", "opener", "and", "so", "but", "regardless", "alternative", "adds", "also", "sequel",
     "completes", "asks", "which", "enquires", "interrogative", "describes", "details", "embeds", "shift",
+    "points_back", "potential",
     "unfinished",
     # What makes a commitment
     "self", "singular", "plural", "will", "able", "offer", "request", "wants", "to_you", "to_me", "delivery",
