@@ -29,7 +29,6 @@ _DOUBTS = frozenset({
     "unsays", "keeps", "corrects", "blocked", "prefers", "suffices", "ceases", "not_to_act",
 })  # fmt: skip
 _JOLTS = frozenset({"alarm", "startled", "turnabout", "news", "corrects", "regrets"})
-_POINTERS = frozenset({"thing", "bare", "pronoun", "its_verb"})
 _UNDOES: tuple[Tag, ...] = ("withdrawal", "drops", "unable", "caveat")
 _NOES: tuple[Tag, ...] = ("negation", "unable", "withdrawal", "forbids")
 
@@ -37,7 +36,7 @@ _NOES: tuple[Tag, ...] = ("negation", "unable", "withdrawal", "forbids")
 def facts_of(claim: Claim, said: Clause) -> Facts:
     facts: Facts = {*(said.tags & _TELLING), *_subject(claim, said)}
     facts.update(lexicon().reactions_in(tuple(chain(*[term.words for term in said.terms]))))
-    is_about_it = not facts.isdisjoint(_POINTERS)
+    is_about_it = bool(facts & {"thing", "bare"} or (facts & {"pronoun", "its_verb"} and "long" not in facts))
     target = "it" if is_about_it else "other"
     if said.has(*_NOES):
         facts.update(_denial(claim, said, target))
@@ -49,10 +48,12 @@ def facts_of(claim: Claim, said: Clause) -> Facts:
         facts.add(f"undoes_{target}")
     if found := commitment_in(claim.script, said):
         facts.add(found.kind)
-        if is_about_it and found.acts & (claim.acts | {"handle"}):
+        if is_about_it and "other_thing" not in facts and found.acts & (claim.acts | {"handle"}):
             facts.add("does_it")
         elif said.keys - claim.said:
             facts.add("other_plan")
+            if said.has("date") and not said.keys & claim.topic:
+                facts.add("other_dated_plan")
     if facts & _DOUBTS:
         facts |= {"doubt", f"doubts_{target}"}
     if facts & _JOLTS:

@@ -5,6 +5,7 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from extraction.checks.aftermath.facts import Facts, facts_of
+from extraction.checks.answers import only_acknowledges
 from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
 
@@ -18,9 +19,15 @@ _GONE = 8
 _CUES = frozenset({
     "owner", "colleague", "listener", "same_turn", "reply", "soon", "later", "in_focus", "drifted", "thing",
     "bare", "other_thing", "question", "doubt", "doubts_it", "jolt", "english", "chinese", "agreed",
-    "unagreed", "acceptance",
+    "unagreed", "acceptance", "statement", "welcomed",
 })  # fmt: skip
-_CUES_AROUND = (("answered", "concedes"), ("before", "jolt"), ("heard", "other_question"), ("since", "jolt"))
+_CUES_AROUND = (
+    ("answered", "concedes"),
+    ("before", "jolt"),
+    ("heard", "other_question"),
+    ("since", "jolt"),
+    ("since", "other_dated_plan"),
+)
 
 
 class Reading(NamedTuple):
@@ -91,6 +98,8 @@ def _of_the_claim(claim: Claim) -> Iterator[str]:
     yield "chinese" if claim.clauses[0].is_han else "english"
     if not claim.times:
         yield "undated"
+    if claim.is_agreed and not only_acknowledges(claim.answer):
+        yield "welcomed"
     if claim.request:
         yield "requested"
     if not claim.commitment:

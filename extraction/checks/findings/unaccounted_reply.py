@@ -52,7 +52,12 @@ def _without_a_yes(claim: Claim, remarks: list[Remark]) -> Iterator[Clause]:
         return
     is_business = claim.things or any(said.has("to_you", "sends") for said in claim.clauses)
     reply = next((remark.clause for remark in remarks if remark.where == "reply"), None)
-    if reply and not is_business and not reply.has("will", "request", "accepts") and not reply.is_question:
+    if (
+        reply
+        and not is_business
+        and not reply.has("will", "request", "accepts", "courtesy", "farewell")
+        and not reply.is_question
+    ):
         yield reply
 
 

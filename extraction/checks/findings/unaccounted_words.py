@@ -86,6 +86,8 @@ def _before_it(claim: Claim, remarks: list[Remark]) -> Iterator[Clause]:
 
 
 def _leads_strangely(claim: Claim, said: Clause) -> bool:
+    if said.has("shift"):
+        return False
     following = next(claim.script.after(said))
     is_absolute = (
         said.opens_with("determiner") and said.has("verb") and not said.keys & claim.topic
