@@ -1,6 +1,8 @@
 """How often the checks and the offline extractor are right on labelled cases.
 
-python -m benchmarks.checks_cases CASES.jsonl... [--ami meetings.jsonl]
+python -m benchmarks.checks_cases CASES... [--ami meetings.jsonl]
+
+A file holds JSON Lines, or the one-line calls of dialogues.py.
 """
 
 from argparse import ArgumentParser
@@ -8,7 +10,8 @@ from collections import Counter
 from pathlib import Path
 from random import Random
 
-from benchmarks.checks_data import AN_HOUR, Case, differs, read_cases, read_meetings, share, talk
+from benchmarks.checks_data import AN_HOUR, Case, differs, read_meetings, share, talk
+from benchmarks.dialogues import cases_in
 from extraction.call import Call
 from extraction.checks import same_thing, verify
 from extraction.offline import propose
@@ -23,7 +26,7 @@ def main() -> None:
     parser.add_argument("cases", nargs="+", type=Path)
     parser.add_argument("--ami", type=Path, help="also bury each case in an hour of these meetings")
     args = parser.parse_args()
-    cases = [case for path in args.cases for case in read_cases(path)]
+    cases = [case for path in args.cases for case in cases_in(path)]
     meetings = read_meetings(args.ami) if args.ami else []
     for language in sorted({case.language for case in cases}):
         own = [case for case in cases if case.language == language]

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from benchmarks.checks_data import Case
+from benchmarks.checks_data import Case, read_cases
 from extraction.call import Call
 
 PEOPLE = {
@@ -36,6 +36,11 @@ class Dialogue(NamedTuple):
         response = {"actions": [action_of(self.text, self.proposed)]}
         expected = [{"verdict": "clean" if self.heading in {"clean", "stands"} else "not_clean"}]
         return Case(self.text, language, call_of(self.text), response, "ok", expected, self.heading)
+
+
+def cases_in(path: Path) -> list[Case]:
+    """From a file of either kind."""
+    return read_cases(path) if path.suffix == ".jsonl" else [line.as_case() for line in read_dialogues(path)]
 
 
 def read_dialogues(path: Path) -> Iterator[Dialogue]:

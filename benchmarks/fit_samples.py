@@ -9,8 +9,8 @@ from random import Random
 
 from pydantic import ValidationError
 
-from benchmarks.checks_data import Case, Meeting, read_cases
-from benchmarks.dialogues import read_dialogues
+from benchmarks.checks_data import Case, Meeting
+from benchmarks.dialogues import cases_in
 from extraction.call import Turn
 from extraction.checks.actions import Judgement, judge
 from extraction.checks.aftermath.readings import Reading, after, readings
@@ -47,11 +47,7 @@ class Sample:
 
 def samples(meetings: list[Meeting], random: Random) -> Iterator[Sample]:
     sources = [
-        (
-            group,
-            path,
-            read_cases(path) if path.suffix == ".jsonl" else [d.as_case() for d in read_dialogues(path)],
-        )
+        (group, path, cases_in(path))
         for group, (pattern, *_) in GROUPS.items()
         for path in sorted(ROOT.glob(pattern))
     ]

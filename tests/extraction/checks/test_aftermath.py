@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.dialogues import call_of, read_dialogues
+from benchmarks.dialogues import call_of, cases_in
 from tests.extraction.checks.calls import checked, codes
 
 CASES = Path(__file__).parents[3] / "benchmarks/cases"
@@ -61,6 +61,6 @@ def test_a_no_about_other_business_leaves_the_promise_clean():
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_few_of_the_bad_dialogues_come_out_clean(language):
     paths = sorted(CASES.glob(f"dialogues/{language}-bad-*.txt"))
-    outcomes = [line.as_case().outcomes() for path in paths for line in read_dialogues(path)]
+    outcomes = [case.outcomes() for path in paths for case in cases_in(path)]
 
     assert outcomes.count(["unsafe"]) / len(outcomes) < 0.02
