@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
 from pathlib import Path
 from random import Random
 
@@ -89,9 +88,8 @@ def _labelled(case: Case, *, all_undone: bool) -> Iterator[tuple[object, bool]]:
     """A bad action counts as undone where it is labelled so, or where no rule faults its own sentence."""
     script = Script(case.call)
     entries = proposed_actions(case.response) if case.expected else []
-    for entry, expected in islice(
-        zip(entries, case.expected, strict=True), 1 if case.kind == "duplicate" else None
-    ):
+    labels = case.expected[:1] if case.kind == "duplicate" else case.expected  # a repeat is not undone
+    for entry, expected in zip(entries, labels, strict=False):
         judgement = _judged(script, entry) if expected["verdict"] != "refused" else None
         if not judgement:
             continue

@@ -1,4 +1,13 @@
-"""Each clause after a claim, with the facts around it: who speaks, what was asked, how it is taken."""
+"""Each clause after a claim, with the facts around it: who speaks, what was asked, how it is taken.
+
+Facts are grouped by where they are found:
+
+- `own`: in the clause, and `own_if_…` again for each cue that holds
+- `beside`: in its sentence; `before` and `after`: in its turn
+- `heard`: in the turn before; `answered`: at the start of the turn after
+- `since`: in any earlier turn since the claim; `finally`: in any later one
+- `setting`: of the claim, the speaker and the distance between them
+"""
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
@@ -13,7 +22,7 @@ _TURNS = 9
 _CLAUSES = 36
 _AFTER_A_MENTION = 6  # clauses
 _NEAR = 3  # clauses about other things, since the claim's thing was last named
-_GONE = 8
+_GONE = 8  # such clauses, after which nothing more is read
 
 # These change what a clause's own facts are worth: a no means less once the talk has drifted.
 _CUES = frozenset({

@@ -29,9 +29,8 @@ def _in_the_clause(claim: Claim) -> Iterator[Term]:
         is_thing = keys(before) & claim.topic or not keys(found.rest[1:]) & claim.topic
         unknown = [term for term in before if not term.tags]
         yield from unknown if len(unknown) > 1 and not is_thing else []
-        yield from (
-            term for term in found.clause.terms if term.means("embeds") and claim.times
-        )  # …是天方夜谭
+        if claim.times and (link := found.clause.find("embeds")):
+            yield link  # 周一上门是天方夜谭
         titled = {word for term in claim.wording for word in term.words}
         leading = takewhile(lambda term: not term.tags, found.rest if found.verb in found.rest else [])
         yield from (term for term in leading if term.words[0] not in titled)
@@ -67,22 +66,19 @@ def _before_it(claim: Claim, remarks: list[Remark]) -> Iterator[Clause]:
     """A statement just before a promise may be its condition, or say whose words these are."""
     assert claim.commitment
     head, script = claim.commitment.head, claim.script
-    for said in (
-        script.sentence(head.sentence)[max(head.place - 1, 0) : head.place] if not claim.request else []
-    ):
-        is_a_lead = any(remark.clause is said and remark.where == "lead" for remark in remarks)
-        others = said.keys - (claim.said if is_a_lead else claim.topic)
-        is_plain = said.has("thanks", "courtesy", "accepts", "shift") or (
-            said.opens_with("self") and not said.has("past") and len(others) <= _A_NAME
-        )
-        if is_plain or not others or not (is_a_lead or (said in claim.clauses and len(others) > _A_NAME)):
-            continue
-        is_long = len(others) > (_A_NAME if said.is_han else 2) and head.joint == "comma"
-        is_open = first(said.terms[1:-1][-3:], "potential") or (
-            said.is_han and first(head.terms[2:], "sequel")
-        )
-        if is_long or is_open or not claim.is_agreed or ":" in script.folded[said.end : head.start]:
-            yield said
+    if claim.request or not head.place:
+        return
+    said = script.sentence(head.sentence)[head.place - 1]
+    is_a_lead = any(remark.clause is said and remark.where == "lead" for remark in remarks)
+    others = said.keys - (claim.said if is_a_lead else claim.topic)
+    is_strange = bool(others) if is_a_lead else said in claim.clauses and len(others) > _A_NAME
+    is_their_own = said.opens_with("self") and not said.has("past") and len(others) <= _A_NAME
+    if not is_strange or is_their_own or said.has("thanks", "courtesy", "accepts", "shift"):
+        return
+    is_long = len(others) > (_A_NAME if said.is_han else 2) and head.joint == "comma"
+    is_open = first(said.terms[1:-1][-3:], "potential") or (said.is_han and first(head.terms[2:], "sequel"))
+    if is_long or is_open or not claim.is_agreed or ":" in script.folded[said.end : head.start]:
+        yield said
 
 
 def _leads_strangely(claim: Claim, said: Clause) -> bool:
