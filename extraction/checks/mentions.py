@@ -49,7 +49,7 @@ def is_in_passing(claim: Claim, clause: Clause) -> bool:
     if clause.is_han or len(ours) > 1:
         return False
     if claim.is_bystanders(clause):
-        return len(others) > 1 or not ours & claim.heads
+        return len(others) > 1 or not ours & claim.heads or not clause.has("negation", "unable", "caveat")
     return not ours and len(others) > 1 and not clause.has("date")
 
 

@@ -120,9 +120,12 @@ def follows_another_plan(claim: Claim, said: Clause) -> bool:
 
 
 def has_its_own_topic(claim: Claim, said: Clause) -> bool:
-    """Chinese names a topic once, in the clause before: 图纸归我，我下周一发."""
+    """A thing may be named in the clause before: 图纸归我，我下周一发, "the samples I'll post Monday"."""
     before = claim.script.sentence(said.sentence)[max(said.place - 1, 0) : said.place]
-    return said.is_han and any(
+    is_fronted = said.joint == "none" and not any(
+        topic.has("subject", "auxiliary", "alarm") for topic in before
+    )
+    return (said.is_han or is_fronted) and any(
         topic.keys
         and not topic.keys & claim.said
         and not topic.has("date", "negation", "unable", "objection", "turnabout", "perfect", "needs")

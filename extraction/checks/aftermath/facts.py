@@ -10,6 +10,7 @@ from extraction.checks.deadlines import Deadline, resolve
 from extraction.checks.findings.moved import another_day
 from extraction.checks.languages import Tag, lexicon
 from extraction.checks.mentions import mention_in
+from extraction.checks.remarks import has_its_own_topic
 from extraction.checks.terms import first
 from extraction.checks.topics import acts, keys
 
@@ -67,6 +68,8 @@ def _subject(claim: Claim, said: Clause) -> Iterator[str]:
         yield "thing"
     if said.is_question:
         yield "question"
+    if has_its_own_topic(claim, said):
+        yield "follows_another_thing"
     if said.keys & claim.said:
         yield "its_words"
     elif not others:

@@ -51,7 +51,9 @@ def _without_a_yes(claim: Claim, remarks: list[Remark]) -> Iterator[Clause]:
     if claim.is_agreed or claim.request or not claim.commitment:
         return
     is_business = claim.things or any(said.has("to_you", "sends") for said in claim.clauses)
-    reply = next((remark.clause for remark in remarks if remark.where == "reply"), None)
+    reply = next(
+        (remark.clause for remark in remarks if remark.where == "reply" and remark.clause.body), None
+    )
     if (
         reply
         and not is_business
