@@ -101,7 +101,9 @@ def _denial(claim: Claim, said: Clause, target: str) -> Iterator[str]:
     has_an_object = keys(term for term in denied if not term.means("verb")) - claim.said
     if first(denied, "verb", "withdrawal") and not has_an_object and not said.has("past", "courtesy"):
         yield "not_to_act"
-        if acts(denied) & claim.acts:
+        set_phrases = (word for term in denied if term.means("withdrawal") for word in term.words)
+        verbs = (term for word in set_phrases for term in claim.script.read(word))  # the 来 of 不用来了
+        if acts([*denied, *verbs]) & (claim.acts | acts(claim.wording)):
             yield "not_to_do_it"
 
 

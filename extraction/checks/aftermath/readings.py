@@ -10,6 +10,7 @@ Facts are grouped by where they are found:
 """
 
 from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from itertools import groupby, islice
 from typing import NamedTuple
 
@@ -28,7 +29,7 @@ _GONE = 8  # such clauses, after which nothing more is read
 _CUES = frozenset({
     "owner", "colleague", "listener", "same_turn", "reply", "soon", "later", "in_focus", "drifted", "thing",
     "bare", "other_thing", "question", "doubt", "doubts_it", "jolt", "english", "chinese", "agreed",
-    "unagreed", "acceptance", "statement", "welcomed",
+    "unagreed", "acceptance", "statement", "confirmed", "welcomed",
 })  # fmt: skip
 _CUES_AROUND = (
     ("answered", "concedes"),
@@ -113,6 +114,12 @@ def _of_the_claim(claim: Claim) -> Iterator[str]:
         yield "requested"
     if not claim.commitment:
         yield "statement"
+        if claim.is_agreed or _figures(claim.clauses) & _figures(claim.answer):
+            yield "confirmed"
+
+
+def _figures(clauses: list[Clause]) -> set[Decimal]:
+    return {term.number for clause in clauses for term in clause.terms if term.number}
 
 
 def _voice(claim: Claim, said: Clause) -> str:

@@ -13,7 +13,7 @@ from extraction.checks.clauses import Clause
 Points = dict[str, dict[str, int]]
 
 SCALE = 100  # points that multiply the odds by e
-DOUBT_FROM = -35  # just below even odds, since a wrong write costs more than a review
+DOUBT_FROM = -35  # below even odds, since a wrong write costs more than a review
 HARMLESS_BELOW = -300  # odds of 1 in 20
 
 
