@@ -80,15 +80,16 @@ def judge(
     return judgement
 
 
-def _doubts(claim: Claim, checks: Sequence[Check] = ()) -> Iterator[Finding]:
+def _doubts(claim: Claim, checks: Sequence[Check] = ()) -> list[Finding]:
     remarks, weight = remarks_on(claim), weigh(claim)
-    for check in _OF_THE_WORDS:
-        yield from check(claim, remarks)
+    found = [finding for check in _OF_THE_WORDS for finding in check(claim, remarks)]
     if weight.is_harmless:
         remarks = [remark for remark in remarks if not is_in_the_aftermath(claim, remark)]
     for check in checks or (_COMMITMENT if claim.commitment or claim.wording else _ANY_CLAIM):
-        yield from check(claim, remarks)
-    yield from second_thoughts.check(claim, remarks, weight)
+        # Words that another finding explains are not also words that the checks cannot place.
+        explained = [finding.span for finding in found] if check is unaccounted.check else []
+        found += (finding for finding in check(claim, remarks) if finding.span not in explained)
+    return [*found, *second_thoughts.check(claim, remarks, weight)]
 
 
 def _task(script: Script, task: CreateTask, quoted: list[Clause]) -> Judgement:

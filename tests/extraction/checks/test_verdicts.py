@@ -209,3 +209,9 @@ def test_a_link_that_the_call_does_not_hold_is_doubted():
     mail = checked("M: «I'll email you the pricing.» / T: Great.", "mail T: Pricing; See pricing.example/pay")
 
     assert codes(mail) == ["title_unsupported"]
+
+
+def test_words_that_one_finding_explains_are_not_also_called_unknown():
+    action = checked("M: If the board approves the budget, «I'll send the quote {Friday}.»", "Send the quote")
+
+    assert codes(action) == ["conditional"]
