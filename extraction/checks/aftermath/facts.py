@@ -64,12 +64,13 @@ def facts_of(claim: Claim, said: Clause) -> Facts:
 
 def _subject(claim: Claim, said: Clause) -> Iterator[str]:
     others = said.keys - claim.said
+    if has_its_own_topic(claim, said):
+        yield "follows_another_thing"
+        others |= next(claim.script.before(said)).keys if said.joint == "none" else set()
     if mention_in(claim, said) == "plain":
         yield "thing"
     if said.is_question:
         yield "question"
-    if has_its_own_topic(claim, said):
-        yield "follows_another_thing"
     if said.keys & claim.said:
         yield "its_words"
     elif not others:

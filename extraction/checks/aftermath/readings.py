@@ -104,7 +104,7 @@ def _until_it_moves_on(claim: Claim, talk: Iterable[Clause]) -> Iterator[tuple[C
 
 
 def _of_the_claim(claim: Claim) -> Iterator[str]:
-    yield "agreed" if claim.is_agreed else "unagreed"
+    yield "agreed" if claim.is_agreed else "unagreed" if claim.answer else "unanswered"
     yield "chinese" if claim.clauses[0].is_han else "english"
     if not claim.times:
         yield "undated"
