@@ -300,9 +300,8 @@ def _is_fronted(script: Script, clause: Clause, commitment: Commitment, topic: f
             and is_first_half
             and not (clause.has("date") and commitment.clause.has("date"))
         )
-    if clause.has("subject", "auxiliary", "past", "done", "able", "negation", "speech") or clause.terms[
-        -1
-    ].means("perfect"):
+    is_a_statement = clause.has("subject", "auxiliary", "past", "done", "able", "negation", "speech")
+    if is_a_statement or clause.terms[-1].means("perfect"):
         return False
     if clause.has("date") and commitment.clause.has("date") and len(clause.body) > 1:
         return False  # 明天太紧了，我周四发
