@@ -35,7 +35,7 @@ from extraction.checks.findings import (
 )
 from extraction.checks.remarks import Remark, is_in_the_aftermath, remarks_on
 from extraction.checks.script import Script
-from extraction.checks.times import meanings
+from extraction.checks.times import is_last_year
 from extraction.checks.topics import keys
 from extraction.contract import CreateTask, SendFollowUp, UpdateOpportunity
 from extraction.verdicts import Finding
@@ -169,9 +169,7 @@ def _statement(script: Script, quoted: list[Clause], said: Clause | None, about:
 
 def _not_a_statement(claim: Claim) -> Iterator[Finding]:
     said = claim.clauses[0]
-    if said.has("past") or any(
-        meanings(part) == ("last", "year") for term in said.terms for part in term.parts
-    ):
+    if said.has("past") or any(map(is_last_year, said.terms)):
         reason = phrase("This is said of the past: “%(words)s”", words=claim.words(said))
         yield claim.finding("value_unsupported", reason)
     yield from unaccounted.check_embedded(claim)

@@ -64,6 +64,10 @@ def _could_name_a_time(term: Term) -> bool:
     )
 
 
+def is_last_year(term: Term) -> bool:
+    return any(meanings(part) == ("last", "year") for part in term.parts)
+
+
 def meanings(term: Term) -> tuple[str, ...]:
     return term.sense.calendar or ()
 

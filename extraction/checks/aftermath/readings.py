@@ -61,10 +61,10 @@ def readings(claim: Claim, talk: Iterable[Clause]) -> Iterator[Reading]:
     def among(clauses: Iterable[Clause]) -> Facts:
         return set().union(*map(own.__getitem__, clauses))
 
-    whole = [among(turn) for turn in turns]
+    whole, of_the_claim = [among(turn) for turn in turns], set(_of_the_claim(claim))
     for n, turn in enumerate(turns):
         is_last = n + 1 == len(turns)
-        setting = {*_of_the_claim(claim), _voice(claim, turn[0]), _place(claim, turn[0])}
+        setting = {*of_the_claim, _voice(claim, turn[0]), _place(claim, turn[0])}
         context: dict[str, Facts] = {
             "setting": setting,
             "heard": whole[n - 1] if n else set(),

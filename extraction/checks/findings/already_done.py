@@ -8,6 +8,7 @@ from extraction.checks.clauses import Clause
 from extraction.checks.deadlines import resolve
 from extraction.checks.remarks import Remark
 from extraction.checks.terms import Term, first
+from extraction.checks.times import is_last_year
 from extraction.verdicts import Finding
 
 
@@ -63,7 +64,7 @@ def _ends_as_done(claim: Claim, clause: Clause) -> bool:
     before = next(claim.script.before(clause, turns=0), None)
     if before and clause.joint == "none" and before.terms[-1].means("auxiliary"):
         return True
-    if any(part.sense.calendar == ("last", "year") for time in claim.times for part in time.parts):
+    if any(map(is_last_year, claim.times)):
         return True
     today = claim.script.call.day
     days = [resolve(time, claim.script.call.started_at).day for time in claim.times]

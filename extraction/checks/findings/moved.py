@@ -28,9 +28,8 @@ def another_day(claim: Claim, said: Clause) -> Term | None:
     if not said.has("date"):
         return None
     started_at = claim.script.call.started_at
-    promised = {resolve(time, started_at) for time in claim.times}
     days = (term for term in said.terms if term.means("date") and not _is_no_new_day(term))
-    return next((day for day in days if resolve(day, started_at) not in promised), None)
+    return next((day for day in days if resolve(day, started_at) not in claim.days), None)
 
 
 def _is_for_this(claim: Claim, remark: Remark, time: Term) -> bool:
@@ -39,12 +38,10 @@ def _is_for_this(claim: Claim, remark: Remark, time: Term) -> bool:
     if said.opens_with("forbids") and said.is_han and said.sentence == claim.clauses[-1].sentence:
         return False  # 明天就寄，不用拖到下周一
     if is_past_the_answer(claim, remark):
-        is_put_forward = said.has("change") or (
-            said.is_question and said.has("yes") and remark.where == "reply"
-        )
         if claim.commitment is None:  # A date that is only stated has nothing else to be confused with.
             return said.keys <= claim.said and not found and not said.has("farewell") and not remark.elsewhere
-        return is_put_forward and remark.alone and not remark.drifted
+        is_asked_for = said.is_question and said.has("yes") and remark.where == "reply"
+        return (said.has("change") or is_asked_for) and remark.alone and not remark.drifted
     if found and not found.acts & claim.acts and not said.has("change") and found.acts - {"handle"}:
         return False  # "Great, I'll read it on Monday."
     if found and found.kind == "promise" and claim.is_from_the_other_side(said) and not said.has("change"):
