@@ -30,7 +30,7 @@ class Claim:
     request: Commitment | None = None  # that the commitment is, or answers
     acceptance: list[Clause] = field(default_factory=list)
 
-    @property
+    @cached_property
     def speaker(self) -> str | None:
         """The label of whoever is bound."""
         if self.commitment and self.commitment.kind == "request":
@@ -153,7 +153,9 @@ class Claim:
 
     def has_its_verb(self, clause: Clause) -> bool:
         verb = self.commitment.verb if self.commitment else None
-        return verb is not None and any(
+        if verb is None or verb.words[0] not in clause.words:
+            return False
+        return any(
             term.words == verb.words
             or (clause.is_han and term.means("withdrawal") and verb.words[0] in term.words)
             for term in clause.terms

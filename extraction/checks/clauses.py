@@ -18,6 +18,7 @@ _BEGINS_NOTHING: frozenset[Tag] = frozenset({*_LEAD_IN, "condition", "honorific"
 _BEGINS: frozenset[Tag] = frozenset({
     "subject", "offer", "delivery", "so", "but", "condition", "describes", "shift", "asks",
 })  # fmt: skip
+_MAY_BEGIN: frozenset[Tag] = _BEGINS | {"pronoun", "to_you", "and", "request"}
 _LONGEST = 120  # terms; no speech runs on so long, and a bound keeps every check linear
 _CARRIED: tuple[Tag, ...] = ("opener", "and", "sequel")
 _STARTS_PREDICATE: tuple[Tag, ...] = ("date", "adverb", "object_first", "verb", "hedge", "negation", "idle")
@@ -29,6 +30,7 @@ class Clause:
         self.joint = joint  # what separates it from the clause before
         self.start, self.end = terms[0].start, terms[-1].end
         self.tags: frozenset[Tag] = frozenset().union(*[term.tags for term in terms])
+        self.words = tuple([word for term in terms for word in term.words])
         self.is_han = is_han(max([term.words[0] for term in terms]))
         begins = _where_it_begins(terms)
         self.lead_in, self.body = terms[:begins], terms[begins:]
@@ -77,7 +79,7 @@ def cut(terms: list[Term], joint: Joint) -> Iterator[Clause]:
         if len(held) == _LONGEST:
             yield Clause(held, joint)
             held, joint, begun = [], "none", False
-        if begun and term.tags and _begins_clause(held, term, terms[at + 1 : at + 3]):
+        if begun and term.tags & _MAY_BEGIN and _begins_clause(held, term, terms[at + 1 : at + 3]):
             end = len(held)
             while end > 1 and held[end - 1].means(*_CARRIED) and not held[end - 1].means("preposition"):
                 end -= 1

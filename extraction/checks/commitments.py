@@ -14,16 +14,8 @@ Kind = Literal["promise", "offer", "request", "suggestion"]
 
 # Words of doubt do not hide a frame: their own checks name them, which tells the reviewer more.
 _INSIDE_A_FRAME: tuple[Tag, ...] = ("adverb", "date", "will", "able", "hedge", "negation", "unable", "sequel")
-_FRAMES: tuple[Tag, ...] = (
-    "self",
-    "will",
-    "offer",
-    "request",
-    "suggestion",
-    "delivery",
-    "arrives",
-    "wants",
-    "name",
+_FRAMES: frozenset[Tag] = frozenset(
+    {"self", "will", "offer", "request", "suggestion", "delivery", "arrives", "wants", "name"}
 )
 _REACH = 12  # clauses searched for a request
 
@@ -66,8 +58,8 @@ def request_before(script: Script, clause: Clause) -> Commitment | None:
 
 def _framed(clause: Clause) -> Commitment | None:
     terms = clause.terms
-    for at, term in enumerate(terms if clause.has(*_FRAMES) else []):
-        if not term.means(*_FRAMES):
+    for at, term in enumerate(terms if clause.tags & _FRAMES else []):
+        if term.tags.isdisjoint(_FRAMES):
             continue
         if term.means("delivery"):
             return Commitment(

@@ -203,7 +203,7 @@ class Quotes:
         """Where the quote could begin. A near match lacks few words, so it has one of the rarest few."""
         spelled = {folded[start:end]: start for start, end in zip(quote.starts, quote.ends, strict=True)}
         longest = sorted(spelled, key=len, reverse=True)[:_MAX_ANCHORS]
-        rarest = sorted(longest, key=self._script.folded.count)
+        rarest = sorted(longest, key=lambda word: len(self._script.offsets_of(word)))
         seen = set()
         for word in rarest[: int((1 - NEAR_ENOUGH) * len(quote.keys)) + 1]:
             for at in self._script.offsets_of(word):

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 
 from extraction.call import Call
 from extraction.checks.clauses import Clause, cut
+from extraction.checks.concordance import Concordance
 from extraction.checks.languages import Tag, lexicon
 from extraction.checks.people import People
-from extraction.checks.spelling import HAN, fold, is_han, words
+from extraction.checks.spelling import HAN, WORDS, fold, is_plain
 from extraction.checks.terms import Term, read_terms
 from extraction.checks.times import with_times
 from extraction.verdicts import Span
@@ -43,7 +44,7 @@ class Script:
         self.people = People(call)
         texts = [turn.text for turn in call.turns]
         self.text = "\n".join([*texts, ""])
-        self.folded = "\n".join([*map(fold, texts), ""])
+        self.folded = self.text.lower() if is_plain("".join(texts)) else "\n".join([*map(fold, texts), ""])
         self._turn_starts = [0, *accumulate([len(text) + 1 for text in texts])]
         self._sentence_starts = [0, *map(re.Match.end, _SENTENCE_END.finditer(self.folded))]
         self._sentences: dict[int, list[Clause]] = {}
@@ -104,18 +105,14 @@ class Script:
     def offsets_of(self, word: str, ending: int = 0) -> list[int]:
         """Where a word stands in the call, with an ending of up to so many letters."""
         if (word, ending) not in self._offsets:
-            folded, past = self.folded, len(word) + ending + 1
-            self._offsets[word, ending] = [
-                at
-                for at in (_find_all(folded, word) if word.rpartition(" ")[2] in self._vocabulary else ())
-                if is_han(word) or not (_is_one_word(folded[at - 1]) or _is_one_word(folded[at : at + past]))
-            ]
+            self._offsets[word, ending] = self._concordance.offsets_of(word, ending)
         return self._offsets[word, ending]
 
     def may_have(self, tag: Tag, start: int, end: int) -> bool:
         """Whether a stretch could hold a phrase with a tag, which saves parsing the many that could not."""
-        said = words(self.folded[start:end])
-        return not lexicon().endings[tag].isdisjoint([*said, *map(" ".join, pairwise(said))])
+        said = WORDS.findall(self.folded[start:end])
+        endings = lexicon().endings[tag]
+        return not (endings.isdisjoint(said) and endings.isdisjoint(map(" ".join, pairwise(said))))
 
     def start_of(self, turn: int) -> int:
         return self._turn_starts[min(max(turn, 0), len(self.call.turns))]
@@ -137,9 +134,8 @@ class Script:
         return spans
 
     @cached_property
-    def _vocabulary(self) -> str:
-        """Each word once, which is quicker to search for the many words that a call does not have."""
-        return " ".join(set(self.folded.split()))
+    def _concordance(self) -> Concordance:
+        return Concordance(self.folded)
 
     def _sentence_at(self, offset: int) -> int:
         return bisect_right(self._sentence_starts, offset) - 1
@@ -156,14 +152,3 @@ class Script:
         if clauses:
             clauses[-1].mark = self.folded[clauses[-1].end : end].strip(" ,;:—-")
         return clauses
-
-
-def _find_all(text: str, word: str) -> Iterator[int]:
-    at = text.find(word)
-    while at >= 0:
-        yield at
-        at = text.find(word, at + len(word))
-
-
-def _is_one_word(text: str) -> bool:
-    return text.isascii() and text.isalpha()

@@ -14,7 +14,7 @@ _NUMBER = r"[0-9]++(?:,[0-9]{3}(?![0-9]))*+(?:[.:/][0-9]++)*+"
 # Chinese has no spaces, so each of its characters is a word here.
 WORD = rf"[a-z]++(?![^\x00-\x7f]|')|[{HAN}]|{_LETTERS}(?:'{_LETTERS})*+|{_NUMBER}|[$€£¥₹%]"
 
-_WORD = re.compile(WORD)
+WORDS = re.compile(WORD)
 _HAN = re.compile(f"[{HAN}]")
 
 _LOOKALIKES = {
@@ -32,11 +32,16 @@ _LOOKALIKES = {
 
 def fold(text: str) -> str:
     """Lower case, half width, simplified, without accents, and as long as `text`, so offsets carry over."""
-    return text.lower() if text.isascii() and text.isprintable() else text.translate(_SPELLINGS)
+    return text.lower() if is_plain(text) else text.translate(_SPELLINGS)
+
+
+def is_plain(text: str) -> bool:
+    """Whether folding only lowers its case."""
+    return text.isascii() and text.isprintable()
 
 
 def words(text: str) -> list[str]:
-    return _WORD.findall(fold(text))
+    return WORDS.findall(fold(text))
 
 
 def is_han(text: str) -> bool:

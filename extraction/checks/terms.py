@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import cache
 
 from extraction.checks.languages import Entry, Lexicon, Sense, Tag, lexicon
 from extraction.checks.languages.tags import CONTENT
@@ -66,12 +67,17 @@ def first(terms: Iterable[Term], *tags: Tag) -> Term | None:
 
 
 def read_terms(folded: str, start: int, end: int, names: Collection[tuple[str, ...]] = ()) -> list[Term]:
-    known, tokens = lexicon(), _tokens(folded, start, end)
+    known, simple, tokens = lexicon(), _simple_words(), _tokens(folded, start, end)
     words = [token[0] for token in tokens]
     terms: list[Term] = []
-    at = 0
+    at, following = 0, [*words[1:], ""]
     while at < len(tokens):
         word, opening, closing, mark = tokens[at]
+        entry = simple.get(word)
+        if entry and entry.sense and not mark and following[at] not in entry.then:  # most words
+            terms.append(Term((word,), opening, closing, entry.sense, entry.sense.tags))
+            at += 1
+            continue
         length, sense, number = (1, mark, None) if mark else _read_at(known, words, at, names)
         if length == 1:
             term = Term((word,), opening, closing, sense, sense.tags)
@@ -86,6 +92,21 @@ def read_terms(folded: str, start: int, end: int, names: Collection[tuple[str, .
         terms.append(term)
         at += length
     return terms
+
+
+@cache
+def _simple_words() -> dict[str, Entry]:
+    """Those that mean the same wherever they stand, unless they begin a longer phrase."""
+    return {
+        word: entry
+        for word, entry in lexicon().phrases.items()
+        if entry.sense
+        and entry.sense.tags.isdisjoint(_DEPENDS_ON_ITS_PLACE)
+        and word.isascii()
+        and word.isalpha()
+        and not word.endswith("ing")
+        and word not in lexicon().number_words
+    }
 
 
 def _tags_after(before: list[Term], term: Term) -> frozenset[Tag]:
@@ -144,13 +165,14 @@ def _longest_phrase(entries: dict[str, Entry], words: list[str], start: int, lim
 def _tokens(folded: str, start: int, end: int) -> list[_Token]:
     """Without "um", or the commas on both sides of it, which end no clause."""
     known = lexicon()
+    fillers, spellings = known.fillers, known.spellings
     tokens: list[_Token] = []
     last_filler = -1  # as the number of tokens before it
     for match in _TOKEN.finditer(folded, start, end):
         word, kind = match[0], match.lastgroup
-        if word in known.fillers:
+        if word in fillers:
             last_filler = len(tokens)
-        elif kind is None and word not in known.spellings and "'" not in word:
+        elif kind is None and word not in spellings and "'" not in word:
             tokens.append((word, match.start(), match.end(), None))
         elif kind is None:
             tokens += [(spelled, *match.span(), None) for spelled in known.spell_out(word)]

@@ -42,7 +42,7 @@ _PERIOD = Sense(frozenset({"period"}))
 
 
 def with_times(terms: list[Term]) -> list[Term]:
-    if not any(_could_name_a_time(term) for term in terms):
+    if not _could_name_a_time(terms):
         return terms
     merged: list[Term] = []
     done = 0
@@ -56,12 +56,13 @@ def with_times(terms: list[Term]) -> list[Term]:
     return merged + terms[done:]
 
 
-def _could_name_a_time(term: Term) -> bool:
-    """Unlike "in", "this" and "or", which most sentences have."""
-    calendar = term.sense.calendar
-    return (
-        bool(calendar and not _ONLY_PLACES.issuperset(calendar)) or term.ordinal or term.words[0][0].isdigit()
-    )
+def _could_name_a_time(terms: list[Term]) -> bool:
+    """It takes more than "in", "this" and "or", which most sentences have."""
+    for term in terms:
+        calendar = term.sense.calendar
+        if (calendar and not _ONLY_PLACES.issuperset(calendar)) or term.ordinal or term.words[0][0].isdigit():
+            return True
+    return False
 
 
 def is_last_year(term: Term) -> bool:

@@ -7,12 +7,14 @@ from extraction.checks.languages.tags import CONTENT
 from extraction.checks.spelling import is_han, stem
 from extraction.checks.terms import Term
 
+_TOPICAL = CONTENT - {"party", "idle", "honorific"}
+
 
 def keys(terms: Iterable[Term]) -> frozenset[str]:
     found: set[str] = set()
     previous = ""  # the Chinese character before, in an unbroken run
     for term in terms:
-        if term.tags and not ((term.tags <= CONTENT or term.sense.thing) and is_topical(term)):
+        if term.tags and not ((term.tags <= _TOPICAL or term.sense.thing) and is_topical(term)):
             previous = ""
             continue
         for word in term.words:
@@ -28,23 +30,19 @@ def keys(terms: Iterable[Term]) -> frozenset[str]:
 
 
 def acts(terms: Iterable[Term]) -> frozenset[str]:
-    return frozenset().union(*(term.sense.acts for term in terms))
+    return frozenset().union(*[term.sense.acts for term in terms])
 
 
 def things(terms: Iterable[Term]) -> frozenset[str]:
     """The kinds of thing named, under which "pricing" and "quote" are one."""
-    return frozenset(term.sense.thing for term in terms if term.sense.thing)
+    return frozenset([term.sense.thing for term in terms if term.sense.thing])
 
 
 def is_topical(term: Term) -> bool:
     """Whether a term tells one promise from another. "Send" does not."""
     if not term.tags or term.sense.thing:
         return True
-    return (
-        term.names_something
-        and "send" not in term.sense.acts
-        and not term.means("party", "idle", "honorific")
-    )
+    return term.tags <= _TOPICAL and "send" not in term.sense.acts
 
 
 def head(title: list[Term]) -> frozenset[str]:

@@ -1,7 +1,6 @@
 """What one clause says, in relation to a claim made before it."""
 
 from collections.abc import Iterator
-from itertools import chain
 
 from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
@@ -36,7 +35,7 @@ _NOES: tuple[Tag, ...] = ("negation", "unable", "withdrawal", "forbids")
 
 def facts_of(claim: Claim, said: Clause) -> Facts:
     facts: Facts = {*(said.tags & _TELLING), *_subject(claim, said)}
-    facts.update(lexicon().reactions_in(tuple(chain(*[term.words for term in said.terms]))))
+    facts.update(lexicon().reactions_in(said.words))
     is_about_it = bool(facts & {"thing", "bare"} or (facts & {"pronoun", "its_verb"} and "long" not in facts))
     target = "it" if is_about_it else "other"
     if said.has(*_NOES):

@@ -31,6 +31,7 @@ _CUES = frozenset({
     "bare", "other_thing", "question", "doubt", "doubts_it", "jolt", "english", "chinese", "agreed",
     "unagreed", "acceptance", "statement", "confirmed", "welcomed",
 })  # fmt: skip
+_HEADINGS = {cue: f"own_if_{cue}" for cue in _CUES}
 _CUES_AROUND = (
     ("answered", "concedes"),
     ("before", "jolt"),
@@ -57,31 +58,35 @@ def around(claim: Claim, mention: Clause) -> list[Clause]:
 def readings(claim: Claim, talk: Iterable[Clause]) -> Iterator[Reading]:
     own = dict(_until_it_moves_on(claim, talk))
     turns = [list(turn) for _, turn in groupby(own, key=lambda said: said.turn)]
-
-    def among(clauses: Iterable[Clause]) -> Facts:
-        return set().union(*map(own.__getitem__, clauses))
-
-    whole, of_the_claim = [among(turn) for turn in turns], set(_of_the_claim(claim))
-    for n, turn in enumerate(turns):
-        is_last = n + 1 == len(turns)
+    said_in = [[own[said] for said in turn] for turn in turns]
+    whole, of_the_claim = [_among(each) for each in said_in], set(_of_the_claim(claim))
+    for n, (turn, each) in enumerate(zip(turns, said_in, strict=True)):
         setting = {*of_the_claim, _voice(claim, turn[0]), _place(claim, turn[0])}
         context: dict[str, Facts] = {
             "setting": setting,
             "heard": whole[n - 1] if n else set(),
-            "answered": set() if is_last else among(turns[n + 1][:4]),
-            "since": set().union(*whole[:n]),
-            "finally": set().union(*whole[n + 1 :]),
+            "answered": _among(said_in[n + 1][:4]) if n + 1 < len(turns) else set(),
+            "since": _among(whole[:n]),
+            "finally": _among(whole[n + 1 :]),
         }
         for at, said in enumerate(turn):
-            beside = (other for other in turn[max(at - 2, 0) : at + 3] if other.sentence == said.sentence)
+            beside = turn[max(at - 2, 0) : at] + turn[at + 1 : at + 3]
             facts = context | {
-                "own": own[said],
-                "before": among(turn[max(at - 4, 0) : at]),
-                "after": among(turn[at + 1 : at + 4]),
-                "beside": among(other for other in beside if other is not said),
+                "own": each[at],
+                "before": _among(each[max(at - 4, 0) : at]),
+                "after": _among(each[at + 1 : at + 4]),
+                "beside": _among([own[other] for other in beside if other.sentence == said.sentence]),
             }
-            cues = [*_CUES & (own[said] | setting), *(f"{w}_{f}" for w, f in _CUES_AROUND if f in facts[w])]
-            yield Reading(said, facts | {f"own_if_{cue}": own[said] for cue in cues})
+            for cue in _CUES & (each[at] | setting):
+                facts[_HEADINGS[cue]] = each[at]
+            for where, fact in _CUES_AROUND:
+                if fact in facts[where]:
+                    facts[f"own_if_{where}_{fact}"] = each[at]
+            yield Reading(said, facts)
+
+
+def _among(several: list[Facts]) -> Facts:
+    return several[0] if len(several) == 1 else set().union(*several)
 
 
 def _until_it_moves_on(claim: Claim, talk: Iterable[Clause]) -> Iterator[tuple[Clause, Facts]]:

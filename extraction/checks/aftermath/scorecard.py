@@ -44,8 +44,10 @@ def weigh(claim: Claim, mention: Clause | None = None) -> Weight:
 def score(reading: Reading, table: Points) -> int:
     total = table["start"]["points"]
     for heading, facts in reading.facts.items():
-        if listed := table.get(heading):
-            total += sum(filter(None, map(listed.get, facts)))
+        if facts and (listed := table.get(heading)):
+            for fact in facts:
+                if fact in listed:
+                    total += listed[fact]
     return total
 
 
