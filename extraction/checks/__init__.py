@@ -15,7 +15,7 @@ from extraction.verdicts import CheckedAction, Span, Verification
 __all__ = ["CHECKS_VERSION", "check_actions", "locate_quote", "same_thing", "verify"]
 
 # Raise this when the same call and response could get another verdict.
-CHECKS_VERSION = 2
+CHECKS_VERSION = 3
 
 
 def verify(call: Call, response: object) -> Verification:

@@ -13,7 +13,7 @@ from extraction.checks.deadlines import Deadline, resolve
 from extraction.checks.quotes import Place
 from extraction.checks.script import Script
 from extraction.checks.terms import Term, first
-from extraction.checks.topics import acts, head, keys, things
+from extraction.checks.topics import acts, head, is_topical, keys, things
 from extraction.verdicts import Finding, FindingCode
 
 _MAX_QUOTED_CLAUSES = 60
@@ -312,12 +312,21 @@ def _is_fronted(script: Script, clause: Clause, commitment: Commitment, topic: f
 
 def _goes_on(script: Script, clause: Clause, commitment: Commitment, topic: frozenset[str]) -> bool:
     """As in "…and have it over to you Friday" and "…, by Friday"."""
-    if _only_gives_the_day(clause, topic) and not commitment.clause.has("date"):
+    if script.is_an_afterword(clause) or (
+        _only_gives_the_day(clause, topic) and not commitment.clause.has("date")
+    ):
         return True
     if other := commitment_in(script, clause):
-        about = keys(term for term in other.rest if term is not other.verb)
-        return other.head is commitment.head and (
-            about <= topic or bool((about - commitment.clause.keys) & topic) or _only_delivers(other)
+        about = keys(term for term in _up_to_its_day(other) if term is not other.verb)
+        if other.head is not commitment.head:
+            return (
+                _gives_it_a_day(other) and not commitment.clause.has("date") and commitment.kind != "request"
+            )
+        return (
+            about <= topic
+            or bool((about - commitment.clause.keys) & topic)
+            or _only_delivers(other)
+            or (_reports_back(other) and not commitment.clause.has("date"))
         )
     if clause.has("subject", "so", "but", "condition", "describes") or clause.opens_with("forbids"):
         return False
@@ -330,6 +339,31 @@ def _goes_on(script: Script, clause: Clause, commitment: Commitment, topic: froz
         if any(len(said.terms) == 1 and said.has("date") for said in following):
             return True
     return (clause.has("date") and not clause.keys) or bool((clause.keys - commitment.clause.keys) & topic)
+
+
+def _up_to_its_day(found: Commitment) -> list[Term]:
+    """With no punctuation, another thought may follow: "…and email it monday no patient names"."""
+    day = first(found.rest, "date")
+    is_about_it = not found.clause.is_han and first(found.rest[1:2], "pronoun") is not None
+    return found.rest[: found.rest.index(day)] if day and is_about_it else found.rest
+
+
+def _gives_it_a_day(found: Commitment) -> bool:
+    """As the end of "I can arrange a call, I'll have it booked by Friday" does."""
+    is_about_it = found.kind == "promise" and first(found.rest[1:2], "pronoun") is not None
+    return (
+        is_about_it and found.clause.has("date") and found.verb is not None and found.verb.means("delegates")
+    )
+
+
+def _reports_back(found: Commitment) -> bool:
+    """As "…and let me know today" and "…and send you the results" do, which complete the act before them."""
+    named = [term for term in found.rest if is_topical(term) and term is not found.verb]
+    return (
+        bool(found.acts & {"send", "contact"})
+        and all(term.means("outcome") for term in named)
+        and not found.clause.is_han
+    )
 
 
 def _only_gives_the_day(clause: Clause, topic: frozenset[str]) -> bool:

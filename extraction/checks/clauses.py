@@ -69,7 +69,7 @@ def _where_it_begins(terms: list[Term]) -> int:
 def cut(terms: list[Term], joint: Joint) -> Iterator[Clause]:
     """Cuts at commas and, since punctuation may be absent, wherever a new clause plainly begins."""
     held: list[Term] = []
-    begun = False
+    begun, terms = False, _without_asides(terms)
     for at, term in enumerate(terms):
         if "comma" in term.tags:
             if held and not _is_only_a_frame(held):
@@ -83,14 +83,34 @@ def cut(terms: list[Term], joint: Joint) -> Iterator[Clause]:
             end = len(held)
             while end > 1 and held[end - 1].means(*_CARRIED) and not held[end - 1].means("preposition"):
                 end -= 1
-            if end > 1 and term.means("self") and is_han(term.words[0]) and held[end - 1].means("date"):
-                end -= 1  # …在抛光10月23号我们送到
+            if end > 1 and term.means("self") and _dates_what_follows(held[end - 1], term):
+                end -= 1
             yield Clause(held[:end], joint)
             held, joint, begun = held[end:], "none", False
         held.append(term)
         begun = begun or term.tags.isdisjoint(_BEGINS_NOTHING)
     if held:
         yield Clause(held, joint)
+
+
+def _without_asides(terms: list[Term]) -> list[Term]:
+    """So that "I will, however, send it" and "I'll, of course, send it" are one clause."""
+    aside = {
+        place
+        for at in range(2, len(terms) - 2)
+        if "comma" in terms[at].tags
+        and terms[at - 1].means("will")
+        and terms[at + 1].means("afterword", "adverb")
+        and terms[at + 2].means("comma")
+        and first(terms[at + 3 : at + 4], "verb")
+        for place in range(at, at + 3)
+    }
+    return [term for at, term in enumerate(terms) if at not in aside] if aside else terms
+
+
+def _dates_what_follows(term: Term, subject: Term) -> bool:
+    """As in …在抛光10月23号我们送到 and "…i know today itself i will send it"."""
+    return term.means("date") and (is_han(subject.words[0]) or term.parts[-1].means("adverb"))
 
 
 def _is_only_a_frame(held: list[Term]) -> bool:
@@ -108,7 +128,12 @@ def _begins_clause(held: list[Term], term: Term, ahead: list[Term]) -> bool:
     previous = held[-1]
     if "self" in term.tags and previous.means("adverb", "will"):
         return False
-    if "self" in term.tags and previous.means("date") and first(ahead[:1], "ongoing", "sends"):
+    if (
+        "self" in term.tags
+        and previous.means("date")
+        and first(ahead[:1], "ongoing", "sends", "will")
+        and not is_han(term.words[0])
+    ):
         return _where_it_begins(held) < len(held) - 1  # "Tomorrow I'm ordering them" needs its day
     if is_han(term.words[0]):
         if term.means("subject"):

@@ -125,8 +125,10 @@ def _receives(previous: Term, term: Term, ahead: list[Term]) -> bool:
 
 
 def _is_planned(clause: Clause, at: int) -> bool:
-    """As "I'm sending it tomorrow" is."""
-    return clause.has("date") and any(term.sense.plain for term in clause.terms[at : at + 1])
+    """As "I'm sending it tomorrow" and "I'm sending you a new one" are."""
+    verb, receiver = clause.terms[at : at + 1], clause.terms[at + 1 : at + 2]
+    is_on_its_way = clause.has("singular") and first(verb, "sends") and first(receiver, "to_you")
+    return bool(clause.has("date") or is_on_its_way) and any(term.sense.plain for term in verb)
 
 
 def _predicate(kind: Kind, clause: Clause, at: int, opening: Term) -> Commitment | None:
@@ -183,6 +185,8 @@ def _looks_like_a_verb(rest: list[Term], clause: Clause) -> bool:
     if not clause.has("date", "to_you"):
         is_mine = clause.has("singular") and clause.has("will")
         return is_mine and first(rest[1:2], "definite") is not None and len(clause.keys) > 2
+    if clause.has("date") and first(rest[1:2], "particle") and len(clause.keys) > 1:
+        return True  # "Can you break out labor by Thursday?"
     ahead = [term for term in rest[1:4] if not term.means("particle", "preposition")]
     return first(ahead[:1], "determiner", "pronoun", "to_you") is not None
 

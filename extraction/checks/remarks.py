@@ -15,9 +15,30 @@ from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
 from extraction.checks.commitments import commitment_in
 from extraction.checks.languages import Tag
+from extraction.checks.leads import governing, leading_to
 from extraction.checks.mentions import clauses_with_its_words, is_in_passing, mention_in
+from extraction.checks.subjects import (
+    answers_on_another_subject,
+    follows_another_plan,
+    has_its_own_topic,
+    opens_a_subject,
+    restates,
+    takes_up_another_thing,
+)
 from extraction.checks.terms import first
 from extraction.checks.topics import things
+
+__all__ = [
+    "Remark",
+    "Where",
+    "afterwards",
+    "follows_another_plan",
+    "has_its_own_topic",
+    "is_in_the_aftermath",
+    "is_past_the_answer",
+    "reaffirmed_in",
+    "remarks_on",
+]
 
 # own: the claim's words. lead: what governs them. trail: the speaker going on. reply: the answer.
 # nearby: soon after the exchange is over. later, earlier: anywhere else that the thing is named.
@@ -61,11 +82,15 @@ class Remark:
 
 def remarks_on(claim: Claim) -> list[Remark]:
     found = [Remark(clause, "own", names_it=True) for clause in claim.clauses]
-    found += [Remark(clause, "lead", mention_in(claim, clause) is not None) for clause in _lead(claim)]
+    found += [Remark(clause, "lead", mention_in(claim, clause) is not None) for clause in leading_to(claim)]
     if claim.request and claim.request is not claim.commitment:
-        asked = [claim.request.clause, *_governing(claim, claim.request.head)]
+        asked = [claim.request.clause, *governing(claim, claim.request.head)]
         found += [Remark(clause, "earlier", names_it=True) for clause in asked]
-    found += (remark for remark in _following(claim) if not _is_their_own_news(claim, remark))
+    found += (
+        remark
+        for remark in _following(claim)
+        if not _is_their_own_news(claim, remark) and not answers_on_another_subject(claim, remark.clause)
+    )
     seen = {remark.clause for remark in found if remark.where != "nearby"}
     found += [remark for remark in _mentions(claim) if remark.clause not in seen]
     # Once the thing is said to stand, vaguer doubts since the promise were about something else.
@@ -78,10 +103,11 @@ def _outlasts(remark: Remark) -> bool:
 
 
 def reaffirmed_in(claim: Claim) -> int:
-    """The turn in which "the quote still stands" or 协议照常寄 soon follows, or else 0."""
+    """The turn in which "the quote still stands", 协议照常寄 or a recap soon follows, or else 0."""
     soon = islice(claim.script.after(claim.clauses[-1], _EXCHANGE_TURNS), _NEARBY_CLAUSES)
-    stands = (said for said in soon if said.has("unchanged") and said.keys & claim.topic)
-    return next((said.turn for said in stands if said.speaker == claim.speaker and not said.is_question), 0)
+    named = (said for said in soon if said.keys & claim.topic and not said.is_question)
+    stands = (said for said in named if said.has("unchanged") or restates(claim, said))
+    return next((said.turn for said in stands if said.speaker == claim.speaker), 0)
 
 
 def afterwards(remarks: list[Remark]) -> list[Remark]:
@@ -109,75 +135,6 @@ def is_past_the_answer(claim: Claim, remark: Remark) -> bool:
     )
 
 
-def follows_another_plan(claim: Claim, said: Clause) -> bool:
-    """As the end of "I was going to ask about the readers, but never mind" does."""
-    so_far = claim.script.sentence(said.sentence)[max(said.place - 3, 0) : said.place + 1]
-    named = frozenset().union(*(clause.keys for clause in so_far))
-    is_recalled = any(clause.has("was_planned") for clause in so_far)
-    return (
-        is_recalled and bool(named) and not named & claim.said and said.sentence > claim.clauses[-1].sentence
-    )
-
-
-def has_its_own_topic(claim: Claim, said: Clause) -> bool:
-    """A thing may be named in the clause before: 图纸归我，我下周一发, "the samples I'll post Monday"."""
-    before = claim.script.sentence(said.sentence)[max(said.place - 1, 0) : said.place]
-    is_fronted = said.joint == "none" and not any(
-        topic.has("subject", "auxiliary", "alarm") for topic in before
-    )
-    return (said.is_han or is_fronted) and any(
-        topic.keys
-        and not topic.keys & claim.said
-        and not topic.has("date", "negation", "unable", "objection", "turnabout", "perfect", "needs")
-        for topic in before
-    )
-
-
-def _lead(claim: Claim) -> Iterator[Clause]:
-    head = claim.commitment.head if claim.commitment else claim.clauses[0]
-    if head not in claim.clauses:
-        yield head
-    yield from _governing(claim, min(head, claim.clauses[0], key=lambda clause: clause.start))
-
-
-def _governing(claim: Claim, clause: Clause) -> Iterator[Clause]:
-    """The clauses before one that could be its condition, its hedge or its "he said"."""
-    follows_on = clause.has("sequel") and not clause.is_han
-    for earlier in islice(claim.script.before(clause), 3 if clause.is_han else 4):
-        same_breath = earlier.sentence == clause.sentence or (
-            not earlier.mark and earlier.speaker == clause.speaker
-        )
-        if earlier.has("regardless"):
-            return
-        if not same_breath or first(clause.lead_in, "so", "but", "shift"):
-            yield from _left_hanging(claim, earlier, follows_on, same_turn=earlier.turn == clause.turn)
-            return
-        yield earlier
-        clause = earlier
-
-
-def _left_hanging(claim: Claim, last: Clause, follows_on: bool, *, same_turn: bool) -> Iterator[Clause]:
-    """From the sentence before: an "if", a "he said" or a "no promises" with nothing of its own to govern."""
-    if not last.body and last.place == 0:
-        last = next(claim.script.before(last), last)
-    sentence = claim.script.sentence(last.sentence)[max(last.place - 3, 0) : last.place + 1]
-    said = [clause for clause in sentence if clause.body]
-    if not said:
-        return
-    if same_turn and (said[-1].has("citation") or (said[-1].has("caveat") and not any(c.keys for c in said))):
-        yield said[-1]
-    if follows_on:
-        yield from (clause for clause in said if clause.has("condition"))
-    elif not any(commitment_in(claim.script, clause) for clause in said):
-        opens_with_if = said[-1].opens_with("condition") and len(said) == 1 and not said[-1].has("unable")
-        supposes = any(c.has("condition") and not c.has("must_first") and len(c.body) > 1 for c in said)
-        asks_what_if = last.is_question and not same_turn and supposes
-        if opens_with_if or asks_what_if:
-            yield from (clause for clause in said if clause.has("condition"))
-        elif said[-1].terms[-1].means("speech") and not said[-1].opens_with("to_you"):
-            yield said[-1]
-
-
 def _following(claim: Claim) -> Iterator[Remark]:
     script, last, answer = claim.script, claim.clauses[-1], claim.answer
     over_after = answer[0].turn if agrees(answer) and not _queries(answer) else last.turn + _EXCHANGE_TURNS
@@ -200,6 +157,7 @@ def _following(claim: Claim) -> Iterator[Remark]:
         has_shifted = shifted_in == clause.turn and any(aside.turn == clause.turn for aside in asides)
         elsewhere = not names_it and (bool(others & raised) or asked_in == clause.turn - 1 or has_shifted)
         elsewhere = elsewhere or (not names_it and follows_another_plan(claim, clause))
+        elsewhere = elsewhere or (not names_it and takes_up_another_thing(claim, clause))
         where = _where(claim, clause) if is_open else "nearby"
         since = [aside for aside in asides if is_open or aside.turn > over_after or aside.is_question]
         drifted = _has_drifted(last, clause, since) or (not is_open and claim.is_bystanders(clause))
@@ -244,7 +202,7 @@ def _queries(answer: list[Clause]) -> bool:
 
 
 def _changes_subject(claim: Claim, clause: Clause) -> bool:
-    if clause.has("shift"):
+    if clause.has("shift") or opens_a_subject(claim, clause):
         return True
     is_small_talk = clause.is_question and clause.is_han and any(not term.tags for term in clause.terms)
     if not (clause.keys - claim.topic or is_small_talk) or clause.has("but"):
@@ -281,7 +239,7 @@ def _mentions(claim: Claim) -> Iterator[Remark]:
             found = mention == "plain" and commitment_in(claim.script, clause)
             if found and clause.speaker == claim.speaker and found.acts & claim.acts:
                 yield from (
-                    Remark(said, "earlier", said is clause) for said in (clause, *_governing(claim, clause))
+                    Remark(said, "earlier", said is clause) for said in (clause, *governing(claim, clause))
                 )
         elif mention == "plain" or _is_overturned(claim, clause):
             shares_only_the_day = clause.has("date") and clause.keys and not clause.keys & claim.said

@@ -121,6 +121,14 @@ class Script:
         start, end = self._turn_starts[turn : turn + 2]
         return _PUNCTUATION.search(self.folded, start, min(end, start + _A_LONG_SENTENCE)) is not None
 
+    def is_an_afterword(self, clause: Clause) -> bool:
+        """As the end of "I'll send the schedule, though" is."""
+        return (
+            len(clause.terms) == 1
+            and clause.has("afterword")
+            and self.sentence(clause.sentence)[-1] is clause
+        )
+
     def turn_at(self, offset: int) -> int:
         return bisect_right(self._turn_starts, offset) - 1
 

@@ -207,4 +207,6 @@ def _swallows(
             not following.tags.isdisjoint({"withdrawal", "caveat", "unable"}) and not sense.tags & _DOUBTS
         )
         return splits_a_verb or hides_a_no or words[at + length - 1 : at + length + 1] == ["的", "话"]
+    if following.calendar and "withdrawal" in sense.tags and length == 2:  # "the rate table this afternoon"
+        return True
     return bool(following.tags & _DOUBTS) and not sense.tags & (_DOUBTS | {"courtesy"})

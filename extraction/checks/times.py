@@ -258,6 +258,8 @@ def _dates_an_event(terms: Sequence[Term], start: int) -> bool:
     """As the day does in "the agenda for our meeting on Friday", unlike "…by Friday"."""
     if not start or not terms[start - 1].means("event") or _around(terms, start) in {"before", "in"}:
         return False
+    if _around(terms, start) == "today":  # what is wanted for today's meeting is due today
+        return False
     if _around(terms, start) == "by" and not terms[start].means("details"):
         return False
     for at in reversed(range(max(start - 5, 1), start - 1)):

@@ -9,7 +9,7 @@ from extraction.checks.deadlines import Deadline, resolve
 from extraction.checks.findings.moved import another_day
 from extraction.checks.languages import Tag, lexicon
 from extraction.checks.mentions import mention_in
-from extraction.checks.remarks import has_its_own_topic
+from extraction.checks.subjects import has_its_own_topic, opens_a_subject, restates, takes_up_another_thing
 from extraction.checks.terms import first
 from extraction.checks.topics import acts, keys
 
@@ -34,6 +34,8 @@ _NOES: tuple[Tag, ...] = ("negation", "unable", "withdrawal", "forbids")
 
 
 def facts_of(claim: Claim, said: Clause) -> Facts:
+    if restates(claim, said):
+        return {"thing", "its_day", "restated"}
     facts: Facts = {*(said.tags & _TELLING), *_subject(claim, said)}
     facts.update(lexicon().reactions_in(said.words))
     is_about_it = bool(facts & {"thing", "bare"} or (facts & {"pronoun", "its_verb"} and "long" not in facts))
@@ -76,6 +78,10 @@ def _subject(claim: Claim, said: Clause) -> Iterator[str]:
         yield "bare"
     else:
         yield from ("other_thing", "other_question") if said.is_question else ("other_thing",)
+    if opens_a_subject(claim, said):
+        yield "new_subject"
+    if takes_up_another_thing(claim, said):
+        yield "set_apart"
     if len(others) > (4 if said.is_han else 2):
         yield "long"
     if len(said.terms) < 4:

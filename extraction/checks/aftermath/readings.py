@@ -18,6 +18,7 @@ from extraction.checks.aftermath.facts import Facts, facts_of
 from extraction.checks.answers import only_acknowledges
 from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
+from extraction.checks.subjects import answers_on_another_subject
 
 _TURNS = 9
 _CLAUSES = 36
@@ -36,6 +37,7 @@ _CUES_AROUND = (
     ("answered", "concedes"),
     ("before", "jolt"),
     ("heard", "other_question"),
+    ("heard", "new_subject"),
     ("since", "jolt"),
     ("since", "other_dated_plan"),
 )
@@ -95,6 +97,8 @@ def _until_it_moves_on(claim: Claim, talk: Iterable[Clause]) -> Iterator[tuple[C
     for said in talk:
         if asides >= _GONE or claim.is_bystanders(said):
             return
+        if answers_on_another_subject(claim, said):
+            continue
         facts = facts_of(claim, said)
         asides = 0 if "thing" in facts else asides
         facts.add("in_focus" if not asides else "near" if asides < _NEAR else "drifted")

@@ -24,7 +24,7 @@ def check(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
                 "gap", phrase("Words are missing here: “%(words)s”", words=claim.words(clause)), missing
             )
     ending = last.terms[-1]
-    if _ends_turn(claim) and ending.means("but", "unfinished"):
+    if _ends_turn(claim) and ending.means("but", "unfinished") and not ending.means("afterword"):
         yield claim.finding(
             "gap", phrase("The sentence is cut off: “%(words)s”", words=claim.words(last)), last
         )
@@ -33,6 +33,7 @@ def check(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
         if (
             not clause.body
             and clause.terms[-1].means("but")
+            and not script.is_an_afterword(clause)
             and (not following or following.turn != clause.turn)
         ):
             yield claim.finding(

@@ -7,7 +7,8 @@ from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
 from extraction.checks.commitments import Commitment, commitment_in
 from extraction.checks.findings.owner import delegate
-from extraction.checks.remarks import Remark, afterwards, has_its_own_topic
+from extraction.checks.remarks import Remark, afterwards
+from extraction.checks.subjects import has_its_own_topic
 from extraction.checks.terms import first
 from extraction.checks.topics import acts, keys
 from extraction.verdicts import Finding

@@ -1,13 +1,15 @@
 """A maybe is not a promise: "I'll try to", 再看看."""
 
 from collections.abc import Iterator
-from itertools import pairwise, takewhile
+from itertools import islice, pairwise, takewhile
 
 from core.values import phrase
 from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
 from extraction.checks.remarks import Remark
+from extraction.checks.subjects import takes_up_another_thing
 from extraction.checks.terms import first
+from extraction.checks.topics import keys
 from extraction.verdicts import Finding
 
 _SHORT = 5  # terms
@@ -22,6 +24,10 @@ def check(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
 
 def _weakens(claim: Claim, remark: Remark) -> bool:
     said, caveat = remark.clause, remark.clause.has("caveat")
+    if remark.elsewhere and (remark.where == "nearby" or takes_up_another_thing(claim, said)):
+        return False
+    if remark.where in {"trail", "nearby"} and _warns_of_another_thing(claim, said):
+        return False
     match remark.where:
         case "own":
             return caveat or not (_is_what_it_is_for(said) or _ends_the_things_name(claim, said))
@@ -38,6 +44,8 @@ def _weakens(claim: Claim, remark: Remark) -> bool:
                 return caveat  # "…so your team can try them"
             return caveat or remark.points_at_it or not is_detail
         case "reply":
+            if said.has("welcomes") and claim.is_agreed and not claim.request and not said.keys:
+                return False  # "Yes, that's the plan."
             if claim.is_promised and claim.is_agreed and said.has("self", "subject"):
                 return caveat and not said.keys  # "Good, I might read it on the train."
             return (
@@ -58,6 +66,18 @@ def _weakens(claim: Claim, remark: Remark) -> bool:
                 return remark.points_at_it
             return remark.names_it and (not said.keys - claim.said or said.has("date"))
     return False
+
+
+def _warns_of_another_thing(claim: Claim, clause: Clause) -> bool:
+    """As "no promises on the battery" does, where the battery has just come up."""
+    cue = clause.find("caveat")
+    if cue is None or clause.is_han or clause.has("timing", "pronoun") or clause.keys & claim.said:
+        return False
+    named = keys(clause.terms[clause.terms.index(cue) + 1 :])
+    since = takewhile(
+        lambda said: said.sentence > claim.clauses[-1].sentence, islice(claim.script.before(clause), 4)
+    )
+    return any(said.keys & named for said in since)
 
 
 def _is_what_it_is_for(clause: Clause) -> bool:

@@ -7,7 +7,8 @@ from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
 from extraction.checks.commitments import commitment_in
 from extraction.checks.deadlines import resolve
-from extraction.checks.remarks import Remark, afterwards, has_its_own_topic, is_past_the_answer
+from extraction.checks.remarks import Remark, afterwards, is_past_the_answer
+from extraction.checks.subjects import has_its_own_topic
 from extraction.checks.terms import Term
 from extraction.verdicts import Finding
 

@@ -9,9 +9,11 @@ from extraction.checks.clauses import Clause
 from extraction.checks.commitments import Commitment, commitment_in
 from extraction.checks.remarks import Remark
 from extraction.checks.terms import Term, first
+from extraction.checks.times import meanings
 from extraction.checks.topics import things
 from extraction.verdicts import Finding
 
+_WEEKEND = {("weekday_6",), ("weekday_7",)}
 _STAGED_TURNS = 6  # how long a role play is taken to last
 
 
@@ -61,7 +63,13 @@ def _why_not(claim: Claim, commitment: Commitment) -> Phrase | None:
     accepted = claim.is_agreed and not any(said.has("defers") for said in claim.answer[:3])
     if _is_done_in_the_call(claim, commitment):
         return phrase("This is done during the call: “%(words)s”", words=words)
-    if any(map(_is_private, claim.clauses)) and not commitment.clause.has("to_you"):
+    is_private = any(map(_is_private, claim.clauses)) or _is_small_talk(claim)
+    if is_private and not commitment.clause.has("to_you"):
+        return phrase("No promise is made in “%(words)s”.", words=words)
+    if (
+        commitment.opening.means("diffident")
+        and not claim.script.sentence(commitment.head.sentence)[-1].is_question
+    ):
         return phrase("No promise is made in “%(words)s”.", words=words)
     if commitment.kind == "request":
         return None if claim.acceptance else phrase("Nobody accepted the request “%(words)s”.", words=words)
@@ -84,6 +92,20 @@ def _is_private(clause: Clause) -> bool:
         term.means("private") and (clause.is_han or then is None or bool(then.tags))
         for term, then in zip(clause.terms, following, strict=True)
     )
+
+
+def _is_small_talk(claim: Claim) -> bool:
+    """As "I'll clean out the garage" is after "Any plans?", before "My wife insists", or on a Sunday."""
+    if claim.request or claim.things or any(said.has("to_you", "name", "party") for said in claim.clauses):
+        return False
+    own, script = claim.clauses[0], claim.script
+    before, after = islice(script.before(own, turns=1), 5), islice(script.after(own, turns=0), 3)
+    is_chat = any(said.has("small_talk") for said in before) or any(
+        said.has("small_talk") or _is_private(said) for said in after
+    )
+    is_a_day_off = any(meanings(part) in _WEEKEND for time in claim.times for part in time.parts)
+    is_my_own = own.has("singular") and not own.has("sends")
+    return is_chat or (is_a_day_off and is_my_own and not claim.is_agreed)
 
 
 def _is_done_in_the_call(claim: Claim, commitment: Commitment) -> bool:

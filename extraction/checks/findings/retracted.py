@@ -39,7 +39,10 @@ def _undoes(claim: Claim, remark: Remark) -> bool:
 def _denies_that_it_is_firm(claim: Claim, said: Clause) -> bool:
     """As "Not really" does, after "Is that definite?"."""
     asked = claim.answer[-1]
-    is_the_answer = asked.is_question and asked.has("firmness") and said.turn == asked.turn + 1
+    what_it_is = claim.commitment is None and asked.has("pronoun", "it_is", "asks")  # "And that's for ours?"
+    is_the_answer = (
+        asked.is_question and (asked.has("firmness") or what_it_is) and said.turn == asked.turn + 1
+    )
     return is_the_answer and said.has("negation") and not said.keys
 
 

@@ -68,6 +68,8 @@ def _is_free(claim: Claim, term: Term, at: int) -> bool:
             allowed |= _ROUTINE  # "I'll see to it", or a verb that the checks do not know
         if term.sense.acts & allowed and (not term.sense.thing or at == 0):
             return True
+    if at and term.words in claim.script.people.name_words and not is_han(term.words[0]):
+        return True  # Grant, Bill and Mark are also verbs
     return term.means(*_MAKES_NO_CLAIM) and not term.means("negation")
 
 

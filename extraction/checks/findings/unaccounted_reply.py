@@ -36,7 +36,9 @@ def _in_the_reply(claim: Claim, remarks: list[Remark]) -> Iterator[Clause]:
             ):
                 yield said
         return
-    answer = [said for said in claim.answer[:4] if said in on_topic]
+    answer = [
+        said for said in claim.answer[:4] if said in on_topic and not _is_next_round_the_table(claim, said)
+    ]
     yield from (said for said in answer if claim.is_contradicted_by(said) and not said.has("yes", "welcomes"))
     opening = next((said for said in answer if said.body), None)
     is_an_exclamation = opening is not None and len(opening.terms) == 1 and not opening.tags  # "Bewdy!"
@@ -44,6 +46,24 @@ def _in_the_reply(claim: Claim, remarks: list[Remark]) -> Iterator[Clause]:
         yield opening
     if not agrees(answer):  # "Ah, we picked from the website."
         yield from (said for said in answer if _tells_of_a_deed(said))
+
+
+def _is_next_round_the_table(claim: Claim, reply: Clause) -> bool:
+    """Whether someone else has since promised another thing, so that the words are about that."""
+    last = claim.clauses[-1]
+    ending = claim.script.sentence(reply.sentence)[reply.place : reply.place + 2]
+    since = takewhile(lambda said: said.turn > last.turn, islice(claim.script.before(reply), 8))
+    promises = (
+        commitment_in(claim.script, said) for said in (*since, *(c for c in ending if c.joint == "none"))
+    )
+    return any(
+        found
+        and found.kind == "promise"
+        and found.clause.has("date")
+        and found.clause.speaker != claim.speaker
+        and not found.clause.keys & claim.said
+        for found in promises
+    )
 
 
 def _without_a_yes(claim: Claim, remarks: list[Remark]) -> Iterator[Clause]:
@@ -129,7 +149,8 @@ def _is_harmless(claim: Claim, reply: Clause) -> bool:
 
 def _takes_it_as_settled(claim: Claim, reply: Clause) -> bool:
     says_how = reply.opens_with("to_you", "request", "receiver", "number") or (
-        reply.opens_with("verb") and not reply.has("perfect")
+        (reply.opens_with("verb") and not reply.has("perfect"))
+        or (reply.opens_with("idle") and reply.has("also"))
     )
     looks_ahead = reply.has("will") and (reply.opens_with("self") or not (reply.is_han or reply.has("it_is")))
     moves_on = first(reply.lead_in, "so", "shift") is not None and not reply.has("self", "pronoun")

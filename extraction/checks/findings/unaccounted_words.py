@@ -7,8 +7,9 @@ from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
 from extraction.checks.commitments import commitment_in
 from extraction.checks.remarks import Remark
+from extraction.checks.subjects import takes_up_another_thing
 from extraction.checks.terms import Term, first
-from extraction.checks.topics import acts, keys
+from extraction.checks.topics import acts, is_topical, keys
 
 _A_PHRASE = 7  # terms; a longer sentence is a statement of its own
 _A_NAME = 3  # keys that a title may leave out of a name
@@ -75,6 +76,8 @@ def _before_it(claim: Claim, remarks: list[Remark]) -> Iterator[Clause]:
     is_their_own = said.opens_with("self") and not said.has("past") and len(others) <= _A_NAME
     if not is_strange or is_their_own or said.has("thanks", "courtesy", "accepts", "shift"):
         return
+    if _only_sets_the_subject(said):
+        return
     is_long = len(others) > (_A_NAME if said.is_han else 2) and head.joint == "comma"
     is_open = first(said.terms[1:-1][-3:], "potential") or (said.is_han and first(head.terms[2:], "sequel"))
     if is_long or is_open or not claim.is_agreed or ":" in script.folded[said.end : head.start]:
@@ -82,7 +85,7 @@ def _before_it(claim: Claim, remarks: list[Remark]) -> Iterator[Clause]:
 
 
 def _leads_strangely(claim: Claim, said: Clause) -> bool:
-    if said.has("shift"):
+    if said.has("shift") or _only_sets_the_subject(said):
         return False
     following = next(claim.script.after(said))
     is_absolute = (
@@ -94,8 +97,17 @@ def _leads_strangely(claim: Claim, said: Clause) -> bool:
     return embeds(claim, said, following) or (following.joint == "comma" and is_loose)
 
 
+def _only_sets_the_subject(clause: Clause) -> bool:
+    """As "For the autumn campaign," does, unlike "For the right price," and "On the off chance,"."""
+    opening, name = clause.body[:2], clause.body[2:]
+    is_led_in = first(opening[:1], "purpose", "source", "enquires") and first(opening[1:], "definite")
+    return bool(is_led_in and name) and all(is_topical(term) and not term.means("approval") for term in name)
+
+
 def _trails_strangely(claim: Claim, remark: Remark) -> bool:
     said = remark.clause
+    if remark.elsewhere and takes_up_another_thing(claim, said):
+        return False
     is_next = next(claim.script.before(said)) is claim.clauses[-1]
     if is_next and said.opens_with("points_back") and _has_unknown_words(claim, said):
         return True  # "That turns on the tree officer", 这是个美好的愿望

@@ -11,15 +11,16 @@ Tag = Literal[
     "subject", "it_is", "opener", "and", "so", "but", "regardless", "alternative", "adds", "also", "sequel",
     "completes", "asks", "which", "enquires", "interrogative", "describes", "details", "embeds", "shift",
     "points_back", "potential",
-    "unfinished",
+    "unfinished", "afterword", "introduces", "timing",
     # What makes a commitment
-    "self", "singular", "plural", "will", "able", "offer", "request", "wants", "to_you", "to_me", "delivery",
-    "arrives", "ongoing", "suggestion", "next_step", "undertakes", "at_once", "future", "lets",
+    "self", "singular", "plural", "will", "able", "offer", "request", "diffident", "wants", "to_you",
+    "to_me", "delivery", "arrives", "ongoing", "suggestion", "next_step", "undertakes", "at_once", "future",
+    "lets",
     # What is to be done
-    "verb", "sends", "light", "idle", "presents", "in_call", "delegates", "event",
+    "verb", "sends", "light", "idle", "presents", "in_call", "delegates", "event", "outcome",
     # Answers
     "yes", "accepts", "echo", "acknowledges", "welcomes", "recounts", "defers", "firmness", "thanks",
-    "backchannel", "courtesy", "farewell",
+    "backchannel", "courtesy", "farewell", "consents",
     # What makes a promise less than firm
     "hedge", "caveat", "condition", "opens_condition", "proviso", "must_first", "by_now", "approval", "needs",
     "negation", "no", "unable", "not_yet",
@@ -28,7 +29,7 @@ Tag = Literal[
     "alarm", "surprise", "forbids", "unsays", "unchanged", "was_planned",
     # What makes it no promise of this call
     "past", "done", "speech", "citation", "pretence", "role_play", "pretence_ends", "habit", "private", "gap",
-    "overhears", "unheard", "foreign", "software", "machine", "dictation",
+    "small_talk", "overhears", "unheard", "foreign", "software", "machine", "dictation",
     # Deals
     "total", "whole", "agreed", "purchase", "other_money", "roughly", "rate", "counter", "range",
     "shifts_price", "signing", "contract", "other_paper", "moves", "orders_a_move", "distance", "closing",
@@ -51,5 +52,6 @@ CONTENT: frozenset[Tag] = frozenset({
     "moves", "closing", "honorific", "anonymous", "party", "letter", "software", "machine", "unheard", "rate",
     "generic", "whole", "light", "agreed", "enquires", "purchase", "concession", "details", "embeds",
     "welcomes", "counter", "approval", "event", "sends", "drops", "presents", "delegates", "future",
-    "distance", "private", "overhears", "citation", "defers", "undertakes",
+    "distance", "private", "small_talk", "overhears", "citation", "defers", "undertakes", "consents",
+    "timing", "outcome",
 })  # fmt: skip
