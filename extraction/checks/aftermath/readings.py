@@ -25,6 +25,7 @@ _CLAUSES = 36
 _AFTER_A_MENTION = 6  # clauses
 _NEAR = 3  # clauses about other things, since the claim's thing was last named
 _GONE = 8  # such clauses, after which nothing more is read
+_A_LONG_TURN = 600  # characters
 
 # These change what a clause's own facts are worth: a no means less once the talk has drifted.
 _CUES = frozenset({
@@ -95,7 +96,7 @@ def _until_it_moves_on(claim: Claim, talk: Iterable[Clause]) -> Iterator[tuple[C
     last, asides = claim.clauses[-1], 0
     raised: dict[str, int] = {}  # other things, each with the turn that first named it
     for said in talk:
-        if asides >= _GONE or claim.is_bystanders(said):
+        if claim.is_bystanders(said) or (asides >= _GONE and not _may_be_unsaid(claim, said)):
             return
         if answers_on_another_subject(claim, said):
             continue
@@ -110,6 +111,12 @@ def _until_it_moves_on(claim: Claim, talk: Iterable[Clause]) -> Iterator[tuple[C
             facts.add("same_sentence")
         asides += "other_thing" in facts
         yield said, facts
+
+
+def _may_be_unsaid(claim: Claim, said: Clause) -> bool:
+    """A turn that comes to "I take that back" is read to its end."""
+    end = min(claim.script.start_of(said.turn + 1), said.start + _A_LONG_TURN)
+    return claim.script.may_have("unsays", said.start, end)
 
 
 def _of_the_claim(claim: Claim) -> Iterator[str]:

@@ -19,8 +19,7 @@ def check(claim: Claim, remarks: list[Remark], weight: Weight | None = None) -> 
     far = [said for said in mentions if is_far(claim, said) and said.keys & claim.topic]
     plain = [said for said in far if mention_in(claim, said) == "plain"][-_MAX_MENTIONS:]
     for each in (weight or weigh(claim), *(weigh(claim, said) for said in plain)):
-        reading = each.heaviest
-        if reading and (each.is_doubtful or ("unsays" in reading.facts["own"] and not each.is_harmless)):
+        if each.is_doubtful and (reading := each.heaviest):
             code, message = _named(reading.facts["own"], claim.words(reading.clause))
             yield claim.finding(code, message, reading.clause)
 
