@@ -8,6 +8,7 @@ from string import ascii_lowercase
 
 from extraction.checks.spelling import is_han
 
+_ANY_ENDING = 30  # letters
 _LETTERS = re.compile("[a-z]+")
 _ONLY_LETTERS = bytes(code if chr(code) in ascii_lowercase else ord(" ") for code in range(256))
 
@@ -27,13 +28,28 @@ class Concordance:
         """In order. The word may have an ending of up to so many letters."""
         if word.isascii() and word.isalpha():
             return sorted([at for form in self._forms(word, ending) for at in self._starts[form]])
-        if word.isascii() and (parts := list(_LETTERS.finditer(word))):
-            rarest = min(parts, key=lambda part: len(self._starts.get(part[0], ())))
-            starts = (at - rarest.start() for at in self._starts.get(rarest[0], ()))
-            found: Iterator[int] = (at for at in starts if self._folded.startswith(word, at))
-        else:
-            found = _find_all(self._folded, word)
-        return [at for at in found if is_han(word) or self._folded[at - 1] not in ascii_lowercase]
+        found = self._around_the_rarest(word) if word.isascii() else None
+        return [
+            at
+            for at in (_find_all(self._folded, word) if found is None else found)
+            if is_han(word) or self._folded[at - 1] not in ascii_lowercase
+        ]
+
+    def _around_the_rarest(self, phrase: str) -> list[int] | None:
+        """A phrase is sought only where the rarest of its words stands. Its last may have any ending."""
+        parts = [
+            (
+                self.offsets_of(part[0], _ANY_ENDING)
+                if part.end() == len(phrase)
+                else self._starts.get(part[0], []),
+                part.start(),
+            )
+            for part in _LETTERS.finditer(phrase)
+        ]
+        if not parts:
+            return None
+        offsets, lead = min(parts, key=lambda part: len(part[0]))
+        return [at - lead for at in offsets if at >= lead and self._folded.startswith(phrase, at - lead)]
 
     def _forms(self, word: str, ending: int) -> list[str]:
         first, last = bisect_left(self._words, word), bisect_left(self._words, word + "{")  # follows "z"

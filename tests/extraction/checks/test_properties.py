@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from benchmarks.dialogues import action_of, call_of
 from extraction.call import Call
 from extraction.checks import locate_quote, verify
+from extraction.checks.concordance import Concordance
 from extraction.offline import propose
 from tests.extraction.checks.calls import checked
 
@@ -151,3 +152,17 @@ def test_adding_a_negation_to_the_call_or_the_quote_is_never_clean(firm, data):
 
     for said, quoted in [(negated, negated), (negated, dialogue), (dialogue, negated)]:
         assert checked(said, proposed, evidence=action_of(quoted, proposed)["evidence"]).verdict != "clean"
+
+
+@SEEDED
+@given(
+    st.text("ab '-1é报", max_size=30),
+    st.from_regex("[ab]{1,2}([ '][ab]{1,2})?", fullmatch=True),
+    st.integers(0, 2),
+)
+def test_the_concordance_finds_what_a_plain_search_does(text, word, ending):
+    limit = f"(?![a-z]{{{ending + 1}}})" if word.isalpha() else ""
+    searched = re.finditer(f"(?<![a-z])(?={re.escape(word)}{limit})", text)
+    found = Concordance(f"{text}\n").offsets_of(word, ending)
+
+    assert found == [match.start() for match in searched]
