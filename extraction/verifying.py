@@ -21,11 +21,17 @@ class _Line(Value):
 
 def verify_line(data: bytes) -> dict[str, Any]:
     try:
-        line = _Line.model_validate(json.loads(data))
-    except ValidationError as error:
-        raise explained(error) from None
+        parsed = json.loads(data.rstrip(b"\r\n"))
+    except UnicodeDecodeError:
+        raise Invalid(phrase("This is not UTF-8 text. Save it as UTF-8.")) from None
     except (ValueError, RecursionError) as error:
         raise Invalid(phrase("This is not JSON: %(error)s", error=error)) from None
+    if not isinstance(parsed, dict):
+        raise Invalid(phrase("This must be an object with “call” and “response”."))
+    try:
+        line = _Line.model_validate(parsed)
+    except ValidationError as error:
+        raise explained(error) from None
     return as_json(line.id, verify(line.call, line.response))
 
 

@@ -103,7 +103,8 @@ def _task(script: Script, task: CreateTask, quoted: list[Clause]) -> Judgement:
         *unowned,
         *dated.findings,
     ]
-    return Judgement(claim, findings, {"owner": name, "due_date": dated.day, "date_readings": dated.readings})
+    readings = sorted({*dated.readings, *moved.days_it_moved_to(claim, findings)})
+    return Judgement(claim, findings, {"owner": name, "due_date": dated.day, "date_readings": readings})
 
 
 def _follow_up(script: Script, mail: SendFollowUp, quoted: list[Clause]) -> Judgement:

@@ -1,13 +1,15 @@
 """From a response's entries to verdicts: the contract, then the quotes, then the checks."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from pydantic import ValidationError
 
 from core.values import Phrase, phrase
 from extraction.checks.actions import Judgement, judge
 from extraction.checks.claims import Claim, quoted_clauses
-from extraction.checks.findings import duplicate
+from extraction.checks.findings import duplicate, unaccounted
+from extraction.checks.foreign import foreign_talk
 from extraction.checks.quotes import Place, Quotes
 from extraction.checks.script import Script
 from extraction.contract import (
@@ -51,9 +53,8 @@ class Gate:
             return self._result(action, readings[0], findings, refused=True)
         if isinstance(action, NoAction):
             message = phrase("The model says that there is nothing to do, and also proposes an action.")
-            return self._result(
-                action, readings[0], [_finding("contradicted", message)] if self._proposes_a_write else []
-            )
+            contradictions = [_finding("contradicted", message)] if self._proposes_a_write else []
+            return self._result(action, readings[0], contradictions)
         judged = [
             (places, judge(self._script, action, quoted))
             for places in readings
@@ -111,7 +112,7 @@ class Gate:
         **fields: object,
     ) -> CheckedAction:
         if not refused:
-            findings = _first_of_each([*self._inexact(places), *findings])
+            findings = _first_of_each([*self._inexact(places), *self._of_the_language, *findings])
         if isinstance(action, UpdateOpportunity):
             fields["field"] = action.field
         verdict = "refused" if refused else "doubtful" if findings else "clean"
@@ -124,6 +125,11 @@ class Gate:
                 **fields,
             }
         )
+
+    @cached_property
+    def _of_the_language(self) -> list[Finding]:
+        said = foreign_talk(self._script)
+        return [unaccounted.unknown_language(Claim(self._script, [said], [said]), said)] if said else []
 
     def _inexact(self, places: list[Place]) -> Iterable[Finding]:
         for place in places:

@@ -61,3 +61,13 @@ def test_adduser_refuses_a_name_that_is_taken_and_worker_says_what_it_needs(site
     assert site.token("dana").startswith("cs_")
     assert "already exists" in site.run("adduser", "dana", "--role", "reviewer").stderr
     assert "REDIS_URL" in site.run("worker").stderr
+
+
+def test_verify_names_what_is_wrong_with_a_line(site):
+    (site.folder / "lines.jsonl").write_bytes(b'[1]\n{"id": \n' + '{"id": "报价"}'.encode("gbk"))
+    errors = [json.loads(line)["error"] for line in site.run("verify", "lines.jsonl").stdout.splitlines()]
+    assert errors == [
+        "Line 1: This must be an object with “call” and “response”.",
+        "Line 2: This is not JSON: Expecting value: line 1 column 8 (char 7)",
+        "Line 3: This is not UTF-8 text. Save it as UTF-8.",
+    ]

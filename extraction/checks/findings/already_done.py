@@ -22,6 +22,8 @@ def check(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
 
 def _is_over(claim: Claim, remark: Remark) -> bool:
     said = remark.clause
+    if said.is_han and first(said.terms[-3:], "negation", "withdrawal", "unable", "forbids"):
+        return False  # 先不发了 calls it off
     match remark.where:
         case "own":
             return _is_marked_done(claim, said) or _ends_as_done(claim, said)

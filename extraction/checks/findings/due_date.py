@@ -7,7 +7,8 @@ from itertools import pairwise
 from core.values import phrase
 from extraction.checks.claims import Claim
 from extraction.checks.deadlines import Deadline, resolve
-from extraction.checks.spelling import words
+from extraction.checks.quotes import Place
+from extraction.checks.spelling import is_han, words
 from extraction.checks.terms import Term
 from extraction.checks.times import meanings
 from extraction.verdicts import Finding
@@ -50,7 +51,7 @@ def _asked_for(claim: Claim) -> list[Term]:
 
 
 def _dated(claim: Claim, spoken: Term, deadline: Deadline) -> Dated:
-    said = claim.words(spoken)
+    said = _with_its_event(claim, spoken)
     match deadline.kind:
         case "day":
             return Dated(deadline.day)
@@ -65,6 +66,15 @@ def _dated(claim: Claim, spoken: Term, deadline: Deadline) -> Dated:
         case "vague":
             message = phrase("Promised for “%(words)s”: no date set.", words=said)
     return Dated(findings=[claim.finding("date_vague", message, spoken)])
+
+
+def _with_its_event(claim: Claim, spoken: Term) -> str:
+    """The time in "within two days of signing" ends at "of"."""
+    last = spoken.parts[-1] if spoken.parts else spoken
+    if not (last.means("source") or meanings(last) in {("before",), ("after",)}) or is_han(last.words[0]):
+        return claim.words(spoken)
+    clause = claim.script.clauses(spoken.start, spoken.end)[0]
+    return claim.words(Place(spoken.start, clause.end))
 
 
 def _left_out(claim: Claim) -> Dated:

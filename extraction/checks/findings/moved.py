@@ -1,6 +1,7 @@
 """A claim that the call goes on to move to another day."""
 
 from collections.abc import Iterator
+from datetime import date
 
 from core.values import phrase
 from extraction.checks.claims import Claim
@@ -23,6 +24,21 @@ def check(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
         if (time := another_day(claim, remark.clause)) and _is_for_this(claim, remark, time):
             message = phrase("Another day comes up later: “%(words)s”", words=claim.words(remark.clause))
             yield claim.finding("retracted", message, remark.clause)
+
+
+def days_it_moved_to(claim: Claim, findings: list[Finding]) -> list[date]:
+    """For the reviewer to choose from."""
+    script = claim.script
+    spans = [finding.span for finding in findings if finding.code == "retracted" and finding.span]
+    starts = [script.start_of(span.turn) + span.start for span in spans]
+    times = (another_day(claim, said) for at in starts for said in script.clauses(at, at + 1))
+    deadlines = [resolve(time, script.call.started_at) for time in times if time]
+    return [
+        day
+        for each in deadlines
+        if each.kind != "past"
+        for day in ([each.day] if each.day else each.readings)
+    ]
 
 
 def another_day(claim: Claim, said: Clause) -> Term | None:

@@ -143,4 +143,6 @@ def _unsaid(title: str, claim: Claim, at: int, source: Vocabulary) -> str:
         and not source.has_term(claim.wording, end + 1)
     ):
         end += 1
+    if at > 1 and claim.wording[at].number is not None and is_topical(claim.wording[at - 1]):
+        at -= 1  # "SOC 3" says more than "3"
     return title[claim.wording[at].start : claim.wording[end].end]

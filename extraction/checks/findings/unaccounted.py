@@ -7,8 +7,8 @@ from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
 from extraction.checks.findings.unaccounted_reply import strange_clauses
 from extraction.checks.findings.unaccounted_words import embeds, strange_words
+from extraction.checks.foreign import foreign_after, is_foreign, shows_another_language
 from extraction.checks.remarks import Remark
-from extraction.checks.spelling import is_han
 from extraction.checks.terms import Term
 from extraction.verdicts import Finding
 
@@ -38,20 +38,15 @@ def _strange(claim: Claim, said: Term | Clause) -> Finding:
 
 
 def check_language(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
-    for remark in remarks:
-        if remark.where in {"own", "lead", "trail", "reply"} and _is_foreign(remark.clause):
-            said = remark.clause
-            message = phrase("The checks do not know the language of “%(words)s”.", words=claim.words(said))
-            yield claim.finding("no_commitment", message, said)
-
-
-def _is_foreign(clause: Clause) -> bool:
-    if clause.has("foreign"):
-        return True
-    words = [term.words[0] for term in clause.terms if not term.tags and not is_han(term.words[0])]
-    if any(word >= "\u0370" and word[0].isalpha() for word in words):
-        return True
-    known = sum(
-        len(term.words) for term in clause.terms if term.tags - {"name", "number"} or is_han(term.words[0])
+    close = [remark.clause for remark in remarks if remark.where in {"own", "lead", "trail", "reply"}]
+    named = [remark.clause for remark in remarks if remark.where == "later"]
+    # Further off, a mere run of unknown words is more often jargon or a stammer.
+    further = filter(shows_another_language, (*named, *foreign_after(claim.script, claim.clauses[-1])))
+    yield from (
+        unknown_language(claim, said) for said in (*close, *further) if is_foreign(claim.script, said)
     )
-    return len(words) >= 5 + 4 * known
+
+
+def unknown_language(claim: Claim, said: Clause) -> Finding:
+    message = phrase("The checks do not know the language of “%(words)s”.", words=claim.words(said))
+    return claim.finding("no_commitment", message, said)

@@ -27,6 +27,7 @@ _CHOICE = re.compile(r"(\([^()]*\)|\[[^\[\]]*\])")
 class Language(Value):
     fillers: str
     pointers: str
+    strangers: str = ""
     spellings: dict[str, str] = {}
     words: dict[Tag, str]
     reactions: dict[Reaction, str] = {}
@@ -64,6 +65,7 @@ class Lexicon:
         self.phrases: dict[str, Entry] = {}
         self.fillers = {filler for language in languages for filler in words(language.fillers)}
         self.pointers = {word.strip() for language in languages for word in _expand(language.pointers)}
+        self.strangers = {word for language in languages for word in words(language.strangers)}
         self.spellings = {
             short: full.split() for language in languages for short, full in language.spellings.items()
         }

@@ -1,8 +1,9 @@
 // The reviewer's screen: what happens around each request, and what the buttons that need no server do.
 
 import * as drafts from "./drafts.js";
+import { showEvidence, showNextMark, showTurn } from "./evidence.js";
 import { setBusy } from "./keys.js";
-import { $, $$, card, close, focusItem, item, open, showEvidence } from "./page.js";
+import { $, $$, card, close, focusItem, item, open } from "./page.js";
 import * as rows from "./rows.js";
 import * as words from "./words.js";
 
@@ -16,6 +17,7 @@ const COMMANDS = {
   clearSelection: rows.clearSelection,
   chooseWords: words.choose,
   discardDraft: drafts.discard,
+  showNextMark,
   edit() {
     const field = $("textarea, select, input:not([type=hidden])", $("[data-edit-first]") ?? $("#decide"));
     field.focus();
@@ -48,13 +50,14 @@ function arrive() {
 }
 
 document.addEventListener("click", (event) => {
-  const control = event.target.closest("[data-command], [data-opens], [data-sets], [data-opens-item]");
+  const control = event.target.closest("[data-command], [data-opens], [data-sets], [data-shows-turn], [data-opens-item]");
   if (!control || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  const { command, opens, sets } = control.dataset;
+  const { command, opens, sets, showsTurn } = control.dataset;
   event.preventDefault();
   if (command) COMMANDS[command]();
   else if (opens) open(document.getElementById(opens));
   else if (sets) drafts.set(sets, control.value);
+  else if (showsTurn) showTurn(showsTurn);
   else rows.load(control.href);
 });
 

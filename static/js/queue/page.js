@@ -27,10 +27,3 @@ export function close() {
   getSelection().removeAllRanges();
   focusItem();
 }
-
-export function showEvidence() {
-  const mark = $("#evidence mark.quote") ?? $("#evidence mark");
-  if (!mark) return;
-  const pane = mark.closest(".evidence-body") ?? $("#evidence");
-  pane.scrollTop += mark.getBoundingClientRect().top - pane.getBoundingClientRect().top - pane.clientHeight / 3;
-}

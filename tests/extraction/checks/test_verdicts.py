@@ -215,3 +215,63 @@ def test_words_that_one_finding_explains_are_not_also_called_unknown():
     action = checked("M: If the board approves the budget, «I'll send the quote {Friday}.»", "Send the quote")
 
     assert codes(action) == ["conditional"]
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "T: Non merci.",
+        "T: Seulement si le service juridique est d'accord.",
+        "T: Okay. / M: Finalement non, je ne peux pas.",
+        "T: Okay. / M: Ach, das geht leider nicht.",
+        "T: Okay. / M: Нет, не получится.",
+    ],
+)
+def test_a_promise_is_not_clean_where_another_language_follows(rest):
+    assert (
+        checked(f"M: «I'll send the report {{by Friday}}.» / {rest}", "Send the report").verdict == "doubtful"
+    )
+
+
+def test_a_name_from_another_language_is_no_doubt():
+    said = "M: «I'll send the report to Ana de la Cruz {by Friday}.» / T: Merci."
+
+    assert checked(said, "Send the report to Ana de la Cruz").verdict == "clean"
+
+
+def test_nothing_to_do_is_not_clean_in_a_call_that_cannot_be_read():
+    call = call_of("M: Bonjour, je vous appelle pour le contrat. / T: Nous ne sommes pas encore prêts.")
+    nothing = {"action_type": "no_action", "evidence": ["Bonjour"], "reason": "None.", "confidence": 1}
+
+    [action] = verify(call, {"actions": [nothing]}).actions
+
+    assert (action.verdict, codes(action)) == ("doubtful", ["no_commitment"])
+
+
+def test_what_is_called_off_is_not_taken_for_done():
+    assert codes(
+        checked("林: «我{周五}把报价单发给您。» / 王: 好的。 / 林: 报价单先不发了。", "发送报价单")
+    ) == ["retracted"]
+
+
+def test_the_day_that_a_promise_moved_to_is_offered():
+    task = checked(
+        "M: «I'll send the quote {on Thursday}.» / T: Okay. / M: Wait, make that Friday.", "Send the quote"
+    )
+
+    assert (task.verdict, [str(day) for day in task.date_readings]) == ("doubtful", ["2026-03-13"])
+
+
+@pytest.mark.parametrize(
+    ("said", "title", "words"),
+    [
+        (
+            "I'll send the invoice {within two days of signing}.",
+            "Send the invoice",
+            "“within two days of signing”",
+        ),
+        ("I'll send the SOC 2 report.", "Send the SOC 3 report", "“SOC 3”"),
+    ],
+)
+def test_a_finding_quotes_words_that_make_sense_alone(said, title, words):
+    assert any(words in finding.message for finding in checked(f"M: «{said}» / T: Great.", title).findings)

@@ -241,3 +241,24 @@ def test_markup_stays_text_through_search_and_filters(propose, open_queue):
     page.goto(f"/queue/{CandidateAction.objects.get(state='rejected').pk}/")
     expect(page.locator("#card dd").last).to_have_text(MARKUP)
     expect(page.locator("main img")).to_have_count(0)
+
+
+def test_a_doubt_far_from_its_quote_can_be_reached(propose, open_queue):
+    talk = [((MAYA, TOM)[n % 2], f"The depot has {n} doors.") for n in range(120)]
+    promise, undoing = "I'll send the audit report tomorrow.", "I can't send the audit report after all."
+    call = call_json(*talk[:20], (MAYA, promise), (TOM, "Great."), *talk, (MAYA, undoing), *talk[:20])
+    propose(task(promise, "Send the audit report"), call=call)
+    page = open_queue()
+    quote, doubt = page.locator("mark.quote"), page.locator("mark.doubt").last
+    page.set_viewport_size({"width": 1440, "height": 900})
+    page.reload()
+    expect(quote).to_be_in_viewport()
+    expect(doubt).to_be_in_viewport()
+
+    press(page, "w")
+    expect(doubt).not_to_be_in_viewport()
+    page.get_by_role("button", name="Show", exact=True).first.click()
+    expect(doubt).to_be_in_viewport()
+    press(page, "v")
+    expect(quote).to_be_in_viewport()
+    assert_accessible(page)
