@@ -296,7 +296,9 @@ def _extent(script: Script, commitment: Commitment, topic: frozenset[str]) -> li
 def _is_fronted(script: Script, clause: Clause, commitment: Commitment, topic: frozenset[str]) -> bool:
     """As in "Tomorrow, I'll send it" and 报价单我明天发."""
     if other := commitment_in(script, clause):
-        is_first_half = bool(clause.keys & topic) and not commitment.clause.keys - topic
+        is_first_half = bool(clause.keys & topic) and (
+            not commitment.clause.keys - topic or _reports_back(commitment)
+        )
         return (
             other.head is commitment.head
             and is_first_half
@@ -317,6 +319,13 @@ def _goes_on(script: Script, clause: Clause, commitment: Commitment, topic: froz
     ):
         return True
     if other := commitment_in(script, clause):
+        if (
+            clause.is_han
+            and clause.has("date")
+            and commitment.clause.has("date")
+            and not clause.opens_with("date")
+        ):
+            return False  # 试算表我今天给您，申请书明天寄
         about = keys(term for term in _up_to_its_day(other) if term is not other.verb)
         if other.head is not commitment.head:
             return (
@@ -359,11 +368,7 @@ def _gives_it_a_day(found: Commitment) -> bool:
 def _reports_back(found: Commitment) -> bool:
     """As "…and let me know today" and "…and send you the results" do, which complete the act before them."""
     named = [term for term in found.rest if is_topical(term) and term is not found.verb]
-    return (
-        bool(found.acts & {"send", "contact"})
-        and all(term.means("outcome") for term in named)
-        and not found.clause.is_han
-    )
+    return bool(found.acts & {"send", "contact"}) and all(term.means("outcome") for term in named)
 
 
 def _only_gives_the_day(clause: Clause, topic: frozenset[str]) -> bool:

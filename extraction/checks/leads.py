@@ -1,14 +1,14 @@
 """The words before a claim that may govern it: its condition, its hedge or its "he said"."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 
 from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
 from extraction.checks.commitments import commitment_in
 from extraction.checks.languages import Tag
 from extraction.checks.terms import first
-from extraction.checks.topics import is_topical
+from extraction.checks.topics import is_topical, keys
 
 # The first govern a promise across a whole thought, and the second do not.
 _REACH_FAR: tuple[Tag, ...] = ("condition", "speech", "citation", "pretence", "caveat", "withdrawal")
@@ -34,10 +34,30 @@ def governing(claim: Claim, clause: Clause) -> Iterator[Clause]:
         if not same_breath or first(clause.lead_in, "so", "but", "shift"):
             yield from _left_hanging(claim, earlier, follows_on, same_turn=earlier.turn == clause.turn)
             return
+        if _is_left_behind(claim, earlier):
+            return
         is_cut_off = is_cut_off or (clause.joint == "none" and _is_a_whole_thought(claim, earlier))
         if not is_cut_off or earlier.has(*_REACH_FAR) or not earlier.has(*_REACH_NEAR):
             yield earlier
         clause = earlier
+
+
+def _is_left_behind(claim: Claim, clause: Clause) -> bool:
+    """As the first half of 梨到时候看行情 苹果合同我后天发 is, where each half has a subject of its own."""
+    found = claim.commitment
+    if (
+        not clause.is_han
+        or not found
+        or not claim.times
+        or clause.has("condition", "citation", "pretence", "quote")
+    ):
+        return False
+    subject = keys(takewhile(lambda term: term is not found.opening, found.head.body))
+    theirs = keys(takewhile(is_topical, clause.body))
+    is_doubted = clause.has("hedge", "caveat", "unable", "negation") and not clause.has(
+        "approval", "speech", "timing"
+    )
+    return is_doubted and bool(subject & claim.topic and theirs) and not clause.keys & claim.said
 
 
 def _is_a_whole_thought(claim: Claim, clause: Clause) -> bool:

@@ -17,6 +17,7 @@ from extraction.checks.commitments import commitment_in
 from extraction.checks.languages import Tag
 from extraction.checks.leads import governing, leading_to
 from extraction.checks.mentions import clauses_with_its_words, is_in_passing, mention_in
+from extraction.checks.politeness import is_only_polite
 from extraction.checks.subjects import (
     answers_on_another_subject,
     follows_another_plan,
@@ -93,6 +94,7 @@ def remarks_on(claim: Claim) -> list[Remark]:
     )
     seen = {remark.clause for remark in found if remark.where != "nearby"}
     found += [remark for remark in _mentions(claim) if remark.clause not in seen]
+    found = [remark for remark in found if not is_only_polite(claim, remark.clause)]
     # Once the thing is said to stand, vaguer doubts since the promise were about something else.
     settled = range(claim.clauses[-1].turn + 1, reaffirmed_in(claim) + 1)
     return [remark for remark in found if remark.clause.turn not in settled or _outlasts(remark)]

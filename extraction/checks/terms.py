@@ -137,7 +137,10 @@ def _read_at(
 ) -> tuple[int, Sense, Number | None]:
     word = words[at]
     length, sense = _longest_phrase(known.phrases, words, at, len(words))
-    if length > 1 and _swallows(words, at, length, sense, names):
+    ends_a_date = length > 1 and word in "日号" and at > 0 and words[at - 1].isdigit() and not sense.calendar
+    if ends_a_date:  # 20日报送 holds no 日报
+        length, sense = _longest_phrase(known.phrases, words, at, at + 1)
+    elif length > 1 and _swallows(words, at, length, sense, names):
         length, sense = _longest_phrase(known.phrases, words, at, at + length - 1)
     if (word in known.number_words or word[0].isdigit()) and (number := read_number(words, at)):
         if number.length > length or sense is _UNKNOWN:

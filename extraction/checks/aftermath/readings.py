@@ -18,6 +18,7 @@ from extraction.checks.aftermath.facts import Facts, facts_of
 from extraction.checks.answers import only_acknowledges
 from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
+from extraction.checks.politeness import is_only_polite
 from extraction.checks.subjects import answers_on_another_subject
 
 _TURNS = 9
@@ -98,7 +99,7 @@ def _until_it_moves_on(claim: Claim, talk: Iterable[Clause]) -> Iterator[tuple[C
     for said in talk:
         if claim.is_bystanders(said) or (asides >= _GONE and not _may_be_unsaid(claim, said)):
             return
-        if answers_on_another_subject(claim, said):
+        if answers_on_another_subject(claim, said) or is_only_polite(claim, said):
             continue
         facts = facts_of(claim, said)
         asides = 0 if "thing" in facts else asides

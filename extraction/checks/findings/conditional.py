@@ -7,40 +7,21 @@ from core.values import phrase
 from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
 from extraction.checks.deadlines import resolve
-from extraction.checks.languages import Tag
 from extraction.checks.remarks import Remark
 from extraction.checks.terms import Term, first
 from extraction.checks.times import meanings
 from extraction.checks.topics import is_topical, keys
 from extraction.verdicts import Finding
 
-_IN_ASKING_LEAVE: tuple[Tag, ...] = (
-    "consents", "yes", "welcomes", "courtesy", "function", "auxiliary", "pronoun", "determiner",
-    "preposition",
-)  # fmt: skip
-
 
 def check(claim: Claim, remarks: list[Remark]) -> Iterator[Finding]:
     for remark in remarks:
         said = remark.clause
-        is_marked = said.has("condition") and not _only_asks_leave(claim, said) and _binds(claim, remark)
+        is_marked = said.has("condition") and _binds(claim, remark)
         if is_marked or _is_unmarked_condition(claim, remark) or _awaits_approval(claim, remark):
             yield claim.finding(
                 "conditional", phrase("Conditional: “%(words)s”", words=claim.words(said)), said
             )
-
-
-def _only_asks_leave(claim: Claim, clause: Clause) -> bool:
-    """As "if you allow" and "if that day is good for you" do, which a yes then settles."""
-    return (
-        claim.is_agreed
-        and not clause.is_han
-        and (clause.has("consents") or (clause.has("to_you") and clause.has("yes", "welcomes")))
-        and clause.sentence == claim.clauses[0].sentence
-        and clause.opens_with("interrogative")
-        and clause.has("to_you", "points_back")
-        and all(term.means(*_IN_ASKING_LEAVE) or meanings(term) == ("day",) for term in clause.body[1:])
-    )
 
 
 def _binds(claim: Claim, remark: Remark) -> bool:

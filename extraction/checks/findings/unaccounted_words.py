@@ -7,6 +7,7 @@ from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
 from extraction.checks.commitments import commitment_in
 from extraction.checks.remarks import Remark
+from extraction.checks.spelling import is_han
 from extraction.checks.subjects import takes_up_another_thing
 from extraction.checks.terms import Term, first
 from extraction.checks.topics import acts, is_topical, keys
@@ -34,7 +35,7 @@ def _in_the_clause(claim: Claim) -> Iterator[Term]:
             yield link  # 周一上门是天方夜谭
         titled = {word for term in claim.wording for word in term.words}
         leading = takewhile(lambda term: not term.tags, found.rest if found.verb in found.rest else [])
-        yield from (term for term in leading if term.words[0] not in titled)
+        yield from (term for term in leading if term.words[0] not in titled and is_han(term.words[0]))
         return
     if not claim.script.is_punctuated(found.head.turn):
         before = [] if first(before, "auxiliary") else before[-3:]  # the end of the thought before

@@ -20,7 +20,7 @@ Tag = Literal[
     "verb", "sends", "light", "idle", "presents", "in_call", "delegates", "event", "outcome",
     # Answers
     "yes", "accepts", "echo", "acknowledges", "welcomes", "recounts", "defers", "firmness", "thanks",
-    "backchannel", "courtesy", "farewell", "consents",
+    "backchannel", "courtesy", "farewell", "consents", "aftercare",
     # What makes a promise less than firm
     "hedge", "caveat", "condition", "opens_condition", "proviso", "must_first", "by_now", "approval", "needs",
     "negation", "no", "unable", "not_yet",
@@ -53,5 +53,5 @@ CONTENT: frozenset[Tag] = frozenset({
     "generic", "whole", "light", "agreed", "enquires", "purchase", "concession", "details", "embeds",
     "welcomes", "counter", "approval", "event", "sends", "drops", "presents", "delegates", "future",
     "distance", "private", "small_talk", "overhears", "citation", "defers", "undertakes", "consents",
-    "timing", "outcome",
+    "timing", "outcome", "aftercare",
 })  # fmt: skip
