@@ -22,6 +22,8 @@ def answer_to(script: Script, clause: Clause) -> list[Clause]:
     asker = script.people.speaking_as(clause.speaker)
     if not answer or not asker or not asker.side or _side(script, answer) != asker.side:
         return answer
+    if clause.has("request") and any(said.has("accepts") for said in answer[:2]):
+        return answer
     if not _addresses(script, clause, answer[0].speaker) and (second := next(answers, None)):
         return second if _side(script, second) != asker.side else answer
     return answer

@@ -8,6 +8,7 @@ from extraction.checks.answers import answer_to_request
 from extraction.checks.clauses import Clause
 from extraction.checks.languages import Tag
 from extraction.checks.script import Script
+from extraction.checks.spelling import is_han
 from extraction.checks.terms import Term, first
 
 Kind = Literal["promise", "offer", "request", "suggestion"]
@@ -151,6 +152,8 @@ def _is_padding(terms: list[Term], at: int) -> bool:
     term, ahead = terms[at], terms[at + 1 : at + 2]
     if term.means("verb"):  # 来 is a verb in 我来贵司, and padding in 我来发
         return term.means("adverb") and first(ahead, "verb", "object_first", "date", "adverb") is not None
+    if term.means("name", "honorific") and is_han(term.words[0]):  # 请章经理补交
+        return first(terms[max(at - 3, 0) : at], "request") is not None
     if term.means("infinitive"):
         return first(ahead, "verb") is not None
     return term.means(*_INSIDE_A_FRAME, "ongoing")
@@ -174,7 +177,7 @@ def _verb_after_a_place(frame: list[Term], rest: list[Term]) -> Term | None:
     if rest[0].means("fronts_object"):
         return rest[-1] if first(frame, "self") and not rest[-1].tags else None
     is_a_place = frame[-1].means("auxiliary") or rest[0].tags <= {"function", "preposition", "source"}
-    return first(rest[1 : 10 if first(frame, "self") else 4], "verb") if is_a_place else None
+    return first(rest[1 : 14 if first(frame, "self") else 4], "verb") if is_a_place else None
 
 
 def _looks_like_a_verb(rest: list[Term], clause: Clause) -> bool:

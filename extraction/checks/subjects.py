@@ -4,6 +4,7 @@ from itertools import islice, takewhile
 
 from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
+from extraction.checks.commitments import commitment_in
 from extraction.checks.deadlines import resolve
 from extraction.checks.languages import Tag
 from extraction.checks.mentions import mention_in
@@ -80,6 +81,17 @@ def takes_up_another_thing(claim: Claim, said: Clause) -> bool:
         keys(name) & claim.said or things(name) & claim.things or first(name, "timing", "approval")
     )
     return is_set_off and bool(keys(name)) and not is_the_claims
+
+
+def promises_another_thing(claim: Claim, said: Clause) -> bool:
+    """As each half of 纸箱我明天送，网套我周一送 does, to the other."""
+    found = commitment_in(claim.script, said)
+    if not said.is_han or not found or found.kind != "promise" or not found.opening.means("self"):
+        return False
+    subject = list(takewhile(lambda term: term is not found.opening, said.body))
+    is_named = any(not term.tags for term in subject) and not first(subject, "determiner", "timing", "date")
+    is_its_own = not keys(subject) & claim.said and not said.has("change", "hedge", "condition")
+    return is_named and is_its_own and said.has("date") and said.turn == claim.clauses[0].turn
 
 
 def follows_another_plan(claim: Claim, said: Clause) -> bool:

@@ -8,6 +8,7 @@ from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
 from extraction.checks.deadlines import resolve
 from extraction.checks.remarks import Remark
+from extraction.checks.subjects import promises_another_thing
 from extraction.checks.terms import Term, first
 from extraction.checks.times import meanings
 from extraction.checks.topics import is_topical, keys
@@ -211,6 +212,8 @@ def _is_unmarked_condition(claim: Claim, remark: Remark) -> bool:
             said.has("done", "so", "thanks", "by_now")
             or _is_behind_them(claim, said)
             or said.opens_with("accepts")
+            or (said.opens_with("embeds") and said.terms[-1].means("perfect"))  # 是风管太细了 gives a cause
+            or promises_another_thing(claim, said)
             or (claim.commitment is None and own.lead_in)
         ):
             return False

@@ -9,7 +9,7 @@ from extraction.checks.clauses import Clause
 from extraction.checks.commitments import commitment_in
 from extraction.checks.deadlines import resolve
 from extraction.checks.remarks import Remark, afterwards, is_past_the_answer
-from extraction.checks.subjects import has_its_own_topic
+from extraction.checks.subjects import has_its_own_topic, promises_another_thing
 from extraction.checks.terms import Term
 from extraction.verdicts import Finding
 
@@ -54,6 +54,8 @@ def _is_for_this(claim: Claim, remark: Remark, time: Term) -> bool:
     found = commitment_in(claim.script, said)
     if said.opens_with("forbids") and said.is_han and said.sentence == claim.clauses[-1].sentence:
         return False  # 明天就寄，不用拖到下周一
+    if promises_another_thing(claim, said):
+        return False
     if is_past_the_answer(claim, remark):
         if claim.commitment is None:  # A date that is only stated has nothing else to be confused with.
             return said.keys <= claim.said and not found and not said.has("farewell") and not remark.elsewhere

@@ -26,6 +26,8 @@ def _denies(claim: Claim, remark: Remark) -> bool:
     following = next(claim.script.after(remark.clause))
     if _is_a_reassurance(claim, remark.clause) or _answers_another_question(remark):
         return False
+    if _is_why_they_ask(claim, remark.clause):
+        return False
     is_open_ended = remark.clause.has("unable", "speech", "withdrawal") or remark.clause.terms[-1].means(
         "embeds", "pronoun"
     )
@@ -34,6 +36,15 @@ def _denies(claim: Claim, remark: Remark) -> bool:
         return True
     is_joined = following.joint == "none" and not following.lead_in
     return is_joined and (is_open_ended or claim.script.is_punctuated(following.turn))
+
+
+def _is_why_they_ask(claim: Claim, said: Clause) -> bool:
+    """As the first half of "we can't reconcile the account, could you send a statement?" is."""
+    request = claim.commitment if claim.acceptance else None
+    is_asked = (
+        request is not None and request.opening.means("request") and not request.opening.means("to_you")
+    )
+    return is_asked and bool(said.keys) and not said.has("withdrawal", "speech", "forbids", "embeds", "wants")
 
 
 def _answers_another_question(remark: Remark) -> bool:

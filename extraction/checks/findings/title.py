@@ -66,6 +66,8 @@ def _is_free(claim: Claim, term: Term, at: int) -> bool:
             return True  # "…and tell Tom"
         if not claim.acts - {"handle"}:
             allowed |= _ROUTINE  # "I'll see to it", or a verb that the checks do not know
+        elif "handle" in claim.acts and claim.clauses[-1].has("to_you"):
+            allowed |= {"send"}
         if term.sense.acts & allowed and (not term.sense.thing or at == 0):
             return True
     if at and term.words in claim.script.people.name_words and not is_han(term.words[0]):
