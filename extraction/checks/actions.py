@@ -174,9 +174,8 @@ def _not_a_statement(claim: Claim) -> Iterator[Finding]:
         reason = phrase("This is said of the past: “%(words)s”", words=claim.words(said))
         yield claim.finding("value_unsupported", reason)
     yield from unaccounted.check_embedded(claim)
-    is_an_order = said.opens_with("fronts_object") or (
-        said.opens_with("verb") and "revise" in said.body[0].sense.acts and not said.is_han
-    )
+    opening = next((term for term in said.body if not term.means("adverb")), said.terms[-1])
+    is_an_order = opening.means("fronts_object") or ("revise" in opening.sense.acts and not said.is_han)
     if is_an_order and not claim.is_agreed:
         yield claim.finding("no_commitment", phrase("Nobody agreed to “%(words)s”.", words=claim.words(said)))
 
