@@ -109,4 +109,4 @@ def _side(script: Script, answer: list[Clause]) -> str | None:
 
 def _addresses(script: Script, clause: Clause, speaker: str | None) -> bool:
     person = script.people.speaking_as(speaker)
-    return any(person in script.people.named(" ".join(name.words)) for name in addressees(script, clause))
+    return any(person in script.people.called(name) for name in addressees(script, clause))

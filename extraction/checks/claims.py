@@ -9,7 +9,7 @@ from core.values import Phrase
 from extraction.checks.answers import agrees, answer_to, answer_to_request, welcomes
 from extraction.checks.clauses import Clause
 from extraction.checks.commitments import Commitment, commitment_in, request_before
-from extraction.checks.deadlines import Deadline, resolve
+from extraction.checks.deadlines import Deadline
 from extraction.checks.extents import extent
 from extraction.checks.quotes import Place
 from extraction.checks.script import Script
@@ -142,7 +142,7 @@ class Claim:
 
     @cached_property
     def days(self) -> set[Deadline]:
-        return {resolve(time, self.script.call.started_at) for time in self.times}
+        return self.script.days_in(self.times)
 
     @property
     def deadlines(self) -> list[Term]:

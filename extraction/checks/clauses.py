@@ -18,6 +18,7 @@ _BEGINS_NOTHING: frozenset[Tag] = frozenset({*_LEAD_IN, "condition", "honorific"
 _BEGINS: frozenset[Tag] = frozenset({
     "subject", "offer", "delivery", "so", "but", "condition", "describes", "shift", "asks",
 })  # fmt: skip
+# `_begins_clause` is true of no other term, so it is not asked.
 _MAY_BEGIN: frozenset[Tag] = _BEGINS | {"pronoun", "to_you", "and", "request"}
 _LONGEST = 120  # terms; no speech runs on so long, and a bound keeps every check linear
 _CARRIED: tuple[Tag, ...] = ("opener", "and", "sequel")

@@ -34,6 +34,11 @@ class Commitment:
     def acts(self) -> frozenset[str]:
         return self.verb.sense.acts if self.verb else frozenset({"send"})
 
+    @property
+    def before_its_frame(self) -> list[Term]:
+        """The 报价单 of 报价单我明天发."""
+        return list(takewhile(lambda term: term is not self.opening, self.head.body))
+
 
 def commitment_in(script: Script, clause: Clause) -> Commitment | None:
     if clause not in script.commitments:

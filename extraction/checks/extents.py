@@ -45,29 +45,12 @@ def _is_fronted(script: Script, clause: Clause, commitment: Commitment, topic: f
 
 def _goes_on(script: Script, clause: Clause, commitment: Commitment, topic: frozenset[str]) -> bool:
     """As in "…and have it over to you Friday" and "…, by Friday"."""
-    if script.is_an_afterword(clause) or (
-        _only_gives_the_day(clause, topic) and not commitment.clause.has("date")
-    ):
+    if script.is_an_afterword(clause):
+        return True
+    if _only_gives_the_day(clause, topic) and not commitment.clause.has("date"):
         return True
     if other := commitment_in(script, clause):
-        if (
-            clause.is_han
-            and clause.has("date")
-            and commitment.clause.has("date")
-            and not clause.opens_with("date")
-        ):
-            return False  # 试算表我今天给您，申请书明天寄
-        about = keys(term for term in _up_to_its_day(other) if term is not other.verb)
-        if other.head is not commitment.head:
-            return (
-                _gives_it_a_day(other) and not commitment.clause.has("date") and commitment.kind != "request"
-            )
-        return (
-            about <= topic
-            or bool((about - commitment.clause.keys) & topic)
-            or _only_delivers(other)
-            or (_reports_back(other) and not commitment.clause.has("date"))
-        )
+        return _is_the_same_act(other, commitment, topic)
     if clause.has("subject", "so", "but", "condition", "describes") or clause.opens_with("forbids"):
         return False
     if all(term.means("name", "honorific") for term in clause.terms):  # "…tomorrow, Priya, about the rollout"
@@ -79,6 +62,21 @@ def _goes_on(script: Script, clause: Clause, commitment: Commitment, topic: froz
         if any(len(said.terms) == 1 and said.has("date") for said in following):
             return True
     return (clause.has("date") and not clause.keys) or bool((clause.keys - commitment.clause.keys) & topic)
+
+
+def _is_the_same_act(other: Commitment, commitment: Commitment, topic: frozenset[str]) -> bool:
+    clause, is_dated = other.clause, commitment.clause.has("date")
+    if clause.is_han and is_dated and clause.has("date") and not clause.opens_with("date"):
+        return False  # 试算表我今天给您，申请书明天寄
+    if other.head is not commitment.head:
+        return _gives_it_a_day(other) and not is_dated and commitment.kind != "request"
+    about = keys(term for term in _up_to_its_day(other) if term is not other.verb)
+    return (
+        about <= topic
+        or bool((about - commitment.clause.keys) & topic)
+        or _only_delivers(other)
+        or (_reports_back(other) and not is_dated)
+    )
 
 
 def _up_to_its_day(found: Commitment) -> list[Term]:

@@ -52,7 +52,7 @@ def _is_left_behind(claim: Claim, clause: Clause) -> bool:
         or clause.has("condition", "citation", "pretence", "quote")
     ):
         return False
-    subject = keys(takewhile(lambda term: term is not found.opening, found.head.body))
+    subject = keys(found.before_its_frame)
     theirs = keys(takewhile(is_topical, clause.body))
     is_doubted = clause.has("hedge", "caveat", "unable", "negation") and not clause.has(
         "approval", "speech", "timing"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from extraction.call import Call, Side
 from extraction.checks.spelling import fold, is_han, words
-from extraction.checks.terms import read_terms
+from extraction.checks.terms import Term, read_terms
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,10 @@ class People:
             return exact
         bare = _without_honorifics(name)
         return [person for person in candidates if _fits(bare, self._words[person])]
+
+    def called(self, name: Term) -> list[Person]:
+        """Everyone that a name in the talk could mean."""
+        return self.named(" ".join(name.words))
 
     def _add(self, person: Person) -> list[Person]:
         if _is_placeholder(person.name) or person in self._words:

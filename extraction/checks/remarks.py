@@ -157,9 +157,13 @@ def _following(claim: Claim) -> Iterator[Remark]:
         others = frozenset().union(*(said.keys for said in around)) - claim.said
         shifted_in = None if names_it else clause.turn if clause.has("shift") else shifted_in
         has_shifted = shifted_in == clause.turn and any(aside.turn == clause.turn for aside in asides)
-        elsewhere = not names_it and (bool(others & raised) or asked_in == clause.turn - 1 or has_shifted)
-        elsewhere = elsewhere or (not names_it and follows_another_plan(claim, clause))
-        elsewhere = elsewhere or (not names_it and takes_up_another_thing(claim, clause))
+        elsewhere = not names_it and (
+            bool(others & raised)
+            or asked_in == clause.turn - 1
+            or has_shifted
+            or follows_another_plan(claim, clause)
+            or takes_up_another_thing(claim, clause)
+        )
         where = _where(claim, clause) if is_open else "nearby"
         since = [aside for aside in asides if is_open or aside.turn > over_after or aside.is_question]
         drifted = _has_drifted(last, clause, since) or (not is_open and claim.is_bystanders(clause))

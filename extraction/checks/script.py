@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate, groupby, pairwise
 from typing import TYPE_CHECKING
@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 from extraction.call import Call
 from extraction.checks.clauses import Clause, cut
 from extraction.checks.concordance import Concordance
+from extraction.checks.deadlines import Deadline, resolve
 from extraction.checks.languages import Tag, lexicon
 from extraction.checks.people import People
-from extraction.checks.spelling import HAN, WORDS, fold, is_plain
+from extraction.checks.spelling import HAN, WORDS, fold
 from extraction.checks.terms import Term, read_terms
 from extraction.checks.times import with_times
 from extraction.verdicts import Span
@@ -44,7 +45,7 @@ class Script:
         self.people = People(call)
         texts = [turn.text for turn in call.turns]
         self.text = "\n".join([*texts, ""])
-        self.folded = self.text.lower() if is_plain("".join(texts)) else "\n".join([*map(fold, texts), ""])
+        self.folded = "\n".join([*map(fold, texts), ""])
         self._turn_starts = [0, *accumulate([len(text) + 1 for text in texts])]
         self._sentence_starts = [0, *map(re.Match.end, _SENTENCE_END.finditer(self.folded))]
         self._sentences: dict[int, list[Clause]] = {}
@@ -113,6 +114,9 @@ class Script:
         said = WORDS.findall(self.folded[start:end])
         endings = lexicon().endings[tag]
         return not (endings.isdisjoint(said) and endings.isdisjoint(map(" ".join, pairwise(said))))
+
+    def days_in(self, terms: Iterable[Term]) -> set[Deadline]:
+        return {resolve(term, self.call.started_at) for term in terms if term.means("date")}
 
     def start_of(self, turn: int) -> int:
         return self._turn_starts[min(max(turn, 0), len(self.call.turns))]

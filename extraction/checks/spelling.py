@@ -32,12 +32,7 @@ _LOOKALIKES = {
 
 def fold(text: str) -> str:
     """Lower case, half width, simplified, without accents, and as long as `text`, so offsets carry over."""
-    return text.lower() if is_plain(text) else text.translate(_SPELLINGS)
-
-
-def is_plain(text: str) -> bool:
-    """Whether folding only lowers its case."""
-    return text.isascii() and text.isprintable()
+    return text.lower() if text.isascii() and text.isprintable() else text.translate(_SPELLINGS)
 
 
 def words(text: str) -> list[str]:

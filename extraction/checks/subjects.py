@@ -5,7 +5,6 @@ from itertools import islice, takewhile
 from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
 from extraction.checks.commitments import commitment_in
-from extraction.checks.deadlines import resolve
 from extraction.checks.languages import Tag
 from extraction.checks.mentions import mention_in
 from extraction.checks.terms import first
@@ -33,10 +32,10 @@ def restates(claim: Claim, said: Clause) -> bool:
     if not said.has("date") or not said.keys & claim.heads or said.turn == claim.clauses[-1].turn:
         return False
     script = claim.script
-    days = {resolve(term, script.call.started_at) for term in said.terms if term.means("date")}
+    days = script.days_in(said.terms)
     beside = script.sentence(said.sentence)[max(said.place - 3, 0) : said.place + 3]
     is_doubted = any(clause.is_question or clause.has(*_NOT_IN_A_RECAP) for clause in beside)
-    named = [script.people.named(" ".join(term.words)) for term in said.terms if term.means("name")]
+    named = [script.people.called(term) for term in said.terms if term.means("name")]
     owner = script.people.speaking_as(claim.speaker)
     is_the_owners = all(owner in each for each in named) if named else said.speaker == claim.speaker
     return days == claim.days and is_the_owners and not is_doubted and not said.has("wants", "alone", "done")

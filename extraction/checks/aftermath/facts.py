@@ -141,9 +141,7 @@ def _when(claim: Claim, when: Deadline) -> str:
 def _names(claim: Claim, said: Clause) -> Iterator[str]:
     people = claim.script.people
     owner = people.speaking_as(claim.speaker)
-    named = (
-        person for term in said.terms if term.means("name") for person in people.named(" ".join(term.words))
-    )
+    named = (person for term in said.terms if term.means("name") for person in people.called(term))
     for person in named:
         if owner and person.side == owner.side:
             yield "names_owner" if person == owner else "names_colleague"

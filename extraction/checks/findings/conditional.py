@@ -6,7 +6,6 @@ from itertools import pairwise
 from core.values import phrase
 from extraction.checks.claims import Claim
 from extraction.checks.clauses import Clause
-from extraction.checks.deadlines import resolve
 from extraction.checks.remarks import Remark
 from extraction.checks.subjects import promises_another_thing
 from extraction.checks.terms import Term, first
@@ -253,8 +252,7 @@ def _is_one_of_two_ways(claim: Claim, own: Clause) -> bool:
 
 def _is_behind_them(claim: Claim, clause: Clause) -> bool:
     """As 审批昨天走完了 is."""
-    days = [resolve(term, claim.script.call.started_at) for term in clause.terms if term.means("date")]
-    return any(day.kind == "past" for day in days)
+    return any(day.kind == "past" for day in claim.script.days_in(clause.terms))
 
 
 def _is_a_milestone(clause: Clause) -> bool:

@@ -66,7 +66,7 @@ def _puts_a_colleague_forward(claim: Claim, said: Clause) -> bool:
     if not said.lead_in or not said.lead_in[-1].means("name") or not said.opens_with("auxiliary", "will"):
         return False
     people = claim.script.people
-    owner, named = people.speaking_as(claim.speaker), people.named(" ".join(said.lead_in[-1].words))
+    owner, named = people.speaking_as(claim.speaker), people.called(said.lead_in[-1])
     is_colleague = owner is not None and owner not in named and any(p.side == owner.side for p in named)
     return is_colleague and (len(said.body) == 1 or bool(acts(said.terms) & (claim.acts | {"handle"})))
 
@@ -76,7 +76,7 @@ def _binds_another(claim: Claim, remark: Remark, found: Commitment) -> bool:
     owner = people.speaking_as(claim.speaker)
     if found.kind == "request":
         if found.opening.means("name"):
-            return owner not in people.named(" ".join(found.opening.words))
+            return owner not in people.called(found.opening)
         is_a_recap = found.opening is found.verb and not said.has("pronoun")  # "Quote from me on Friday."
         return said.speaker == claim.speaker and not is_a_recap
     speaker = people.speaking_as(said.speaker)

@@ -64,12 +64,9 @@ def _why_not(claim: Claim, commitment: Commitment) -> Phrase | None:
     if _is_done_in_the_call(claim, commitment):
         return phrase("This is done during the call: “%(words)s”", words=words)
     is_private = any(map(_is_private, claim.clauses)) or _is_small_talk(claim)
-    if is_private and not commitment.clause.has("to_you"):
-        return phrase("No promise is made in “%(words)s”.", words=words)
-    if (
-        commitment.opening.means("diffident")
-        and not claim.script.sentence(commitment.head.sentence)[-1].is_question
-    ):
+    is_a_question = claim.script.sentence(commitment.head.sentence)[-1].is_question
+    only_denies = commitment.opening.means("diffident") and not is_a_question  # "You couldn't send it."
+    if only_denies or (is_private and not commitment.clause.has("to_you")):
         return phrase("No promise is made in “%(words)s”.", words=words)
     if commitment.kind == "request":
         return None if claim.acceptance else phrase("Nobody accepted the request “%(words)s”.", words=words)

@@ -42,7 +42,7 @@ def delegate(claim: Claim, clause: Clause) -> Person | None:
             ahead = [
                 term for term in clause.terms[at + 1 : at + 5] if not term.means("infinitive", "honorific")
             ]
-            named = people.named(" ".join(ahead[0].words)) if ahead else []
+            named = people.called(ahead[0]) if ahead else []
             acts = clause.is_han or first(ahead[1:2], "verb")
             if acts and named and people.speaking_as(claim.speaker) not in named:
                 return named[0]
@@ -51,7 +51,7 @@ def delegate(claim: Claim, clause: Clause) -> Person | None:
 
 def _left_to_another(claim: Claim) -> Person | None:
     """A title may still be the asking: "Ask Joel to send it"."""
-    titled = [claim.script.people.named(" ".join(term.words)) for term in claim.wording if term.means("name")]
+    titled = [claim.script.people.called(term) for term in claim.wording if term.means("name")]
     found = (delegate(claim, clause) for clause in claim.clauses)
     return next((person for person in found if person and not any(person in named for named in titled)), None)
 
@@ -63,4 +63,4 @@ def _was_asked(claim: Claim, person: Person) -> bool:
     names = (
         [request.opening] if request.opening.means("name") else list(addressees(claim.script, request.head))
     )
-    return not names or any(person in claim.script.people.named(" ".join(name.words)) for name in names)
+    return not names or any(person in claim.script.people.called(name) for name in names)

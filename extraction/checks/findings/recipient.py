@@ -31,7 +31,7 @@ def _is_promised_to(claim: Claim, person: Person) -> bool:
     if sender is None or sender == person or not claim.acts & {"send", "contact"} or sender.side == "buyer":
         return False
     names = [term for term in claim.terms if term.means("name")]
-    if any(person in people.named(" ".join(name.words)) for name in names):
+    if any(person in people.called(name) for name in names):
         return True
     if names and not first(claim.terms, "to_you", "to_me"):
         return False

@@ -80,7 +80,7 @@ def _closes(script: Script, deal: Opportunity, stage: str) -> bool:
 
 def _names(clause: Clause, stage: str) -> bool:
     """By all its words, or by one side of a name such as "Negotiation/Review"."""
-    heard = [stem(word) for term in clause.terms for word in term.words]
+    heard = [stem(word) for word in clause.words]
     for name in stage.split("/"):
         said = [stem(word) for word in words(name) if not word.isdigit()]
         if said and all(map(is_han, said)):

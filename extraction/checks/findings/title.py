@@ -125,12 +125,7 @@ def _swaps_the_receiver(claim: Claim) -> bool:
     """As "Send it to Priya" does for "I'll send it to Joel"."""
     rest = claim.commitment.rest if claim.commitment else []
     titled, spoken = (
-        {
-            person
-            for term in terms
-            if term.means("name")
-            for person in claim.script.people.named(" ".join(term.words))
-        }
+        {person for term in terms if term.means("name") for person in claim.script.people.called(term)}
         for terms in (claim.wording, [name for to, name in pairwise(rest) if to.means("receiver")])
     )
     titled -= {claim.script.people.speaking_as(claim.speaker)}

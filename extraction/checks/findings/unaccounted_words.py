@@ -26,7 +26,7 @@ def _in_the_clause(claim: Claim) -> Iterator[Term]:
     """Unknown words before the frame or just after the deadline, and a verb that only leads to the act."""
     found = claim.commitment
     assert found
-    before = list(takewhile(lambda term: term is not found.opening, found.head.body)) if found.verb else []
+    before = found.before_its_frame if found.verb else []
     if found.head.is_han:
         is_thing = keys(before) & claim.topic or not keys(found.rest[1:]) & claim.topic
         unknown = [term for term in before if not term.tags]
